@@ -1,0 +1,1 @@
+"""From words to requests. One set of sentences is the parser, the grammar and the endpointer."""

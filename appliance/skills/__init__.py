@@ -1,0 +1,1 @@
+"""What the device can do. Each module here that defines `skill` is found by `catalogue`."""
