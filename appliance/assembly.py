@@ -1,0 +1,149 @@
+"""The whole appliance short of its sound card, which the daemon and `replay` each supply."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import asdict, replace
+
+from appliance.audio import duplex
+from appliance.audio.devices import Endpoint
+from appliance.audio.pcm import Samples
+from appliance.config import Config
+from appliance.conversation import Conversation
+from appliance.floor import events
+from appliance.floor.commands import Report
+from appliance.floor.floor import APOLOGY
+from appliance.floor.recovery import MISSED_THAT, SAY_AGAIN
+from appliance.kitchen.keeper import Keeper
+from appliance.kitchen.records import Missed, Mute, Ring, Timer, Volume
+from appliance.loop import Loop
+from appliance.panel.looks import Look, look_of
+from appliance.responder import Responder
+from appliance.speech.ear import Ear
+from appliance.speech.models import Models
+from appliance.speech.mouth import Mouth
+
+log = logging.getLogger(__name__)
+
+WATCH_EVERY_S = 0.1
+STARTING = "Starting"
+
+
+class Appliance:
+    def __init__(self, config: Config, models: Models, keeper: Keeper, loop: Loop) -> None:
+        self.config, self.catalogue, self.keeper, self.loop = config, models.catalogue, keeper, loop
+        self._ear = Ear(models.recogniser, models.wake_word, loop)
+        self._mouth = Mouth(models.voice, loop)
+        self.mixer = self._mouth.mixer
+        responder = Responder(config, models.catalogue, keeper, loop)
+        self.conversation = Conversation(config.turns, loop, self._ear, responder, self._mouth)
+        self.conversation.listeners.append(self._notice)
+        self._duplex = duplex.choose(config)
+        self._fault: str | None = STARTING
+        self._ready = False
+        self._look: Look | None = None
+        self._next_watch = 0.0
+        keeper.on_change = self._kitchen_changed
+
+    def start(self, open_sound: Callable[[], None]) -> None:
+        self._kitchen_changed()
+        self.conversation.warm_up(then=open_sound)
+
+    def rehearse(self) -> None:
+        self._mouth.rehearse([*self.catalogue.phrases, MISSED_THAT, SAY_AGAIN, APOLOGY])
+
+    def tick(self) -> None:
+        if self.loop.now() >= self._next_watch:
+            self._next_watch = self.loop.now() + WATCH_EVERY_S
+            self.keeper.replace(self.catalogue.pass_time(self.keeper.kitchen, self.keeper.now()))
+        self.conversation.tick()
+
+    def connect(self, microphone: Endpoint | None, speaker: Endpoint | None) -> None:
+        self._fault = None
+        if microphone and speaker:
+            self.conversation.report("sound", microphone=microphone.name, speaker=speaker.name)
+        self._set_duplex(duplex.choose(self.config, microphone, speaker))
+        if not self._ready:
+            self._ready = True
+            self.conversation.report("ready")
+            self.conversation.tell(events.Started())
+        self._show()
+
+    def disconnect(self, why: str) -> None:
+        if why != self._fault:
+            self._fault = why
+            self._ear.forget()
+            self.conversation.tell(events.SoundLost())
+            self.conversation.report("fault", why=f"{why}. Waiting for a sound device.")
+            self._show()
+
+    def played(self, samples: Samples) -> None:
+        self._ear.played(samples)
+
+    def captured(self, samples: Samples, ended_at: float) -> None:
+        self._ear.captured(samples, ended_at)
+
+    def set_muted(self, on: bool) -> None:
+        if self.keeper.kitchen.the(Mute).on != on:
+            self.keeper.replace(self.keeper.kitchen.put(Mute(on)))
+
+    def press(self) -> None:
+        """The action button: dismiss a ring, or else interrupt, or else talk."""
+        if self.keeper.kitchen.all(Ring):
+            self.conversation.tell(
+                events.Typed(replace(self.catalogue.interpreter.read("stop"), text=""))
+            )
+        else:
+            self.conversation.tell(events.Pressed())
+
+    def status(self) -> dict[str, object]:
+        kitchen, now = self.keeper.kitchen, self.keeper.now()
+        return {
+            "floor": self.conversation.floor.state,
+            "duplex": asdict(self._duplex),
+            "timers": [
+                {
+                    "name": timer.name,
+                    "duration_s": timer.duration_s,
+                    "remaining_s": round(timer.remaining_s(now), 1),
+                }
+                for timer in kitchen.all(Timer)
+            ],
+            "ringing": [ring.words for ring in kitchen.all(Ring)],
+            "volume": kitchen.the(Volume).level,
+            "muted": kitchen.the(Mute).on,
+            "fault": self._fault,
+        }
+
+    def _set_duplex(self, choice: duplex.Duplex) -> None:
+        self._duplex = choice
+        self._ear.cancel_echo(choice.aec == "software")
+        self.conversation.report("duplex", **asdict(choice))
+        self.conversation.tell(events.SoundReady(choice.mode == "full", choice.aec == "hardware"))
+
+    def _kitchen_changed(self) -> None:
+        kitchen = self.keeper.kitchen
+        muted = kitchen.the(Mute).on
+        self._ear.mute(muted)
+        self.mixer.set_volume(kitchen.the(Volume).level)
+        rings = {ring.id: ring.words for ring in kitchen.all(Ring)}
+        self.conversation.tell(events.KitchenChanged(rings, muted))
+        self._show()
+
+    def _notice(self, report: Report) -> None:
+        if report.event == "floor":
+            self._show()
+        elif report.event == "echo_leak":
+            self._set_duplex(duplex.after_leak(self.config))
+
+    def _show(self) -> None:
+        kitchen = self.keeper.kitchen
+        look = look_of(
+            self.conversation.floor.state,
+            fault=self._fault not in (None, STARTING),
+            muted=kitchen.the(Mute).on,
+            ringing=bool(kitchen.all(Ring)),
+            missed=bool(kitchen.all(Missed)),
+        )
+        if look is not self._look:
+            self._look = look
+            self.conversation.report("look", look=look)

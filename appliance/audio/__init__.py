@@ -1,0 +1,1 @@
+"""Sound in and out: devices, the duplex choice, the one output mixer, and echo."""

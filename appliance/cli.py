@@ -1,0 +1,162 @@
+"""The command line. Each command imports what it needs as it runs, so light ones are quick."""
+
+import argparse
+import json
+import logging
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from appliance.config import Config, load
+from appliance.control.client import call, check_text
+from appliance.floor.reading import Reading
+from appliance.trouble import Trouble
+
+
+def run(config: Config, args: Namespace) -> None:
+    """Run the daemon, first downloading any model that is missing."""
+    from appliance import daemon
+
+    daemon.run(config, args.events)
+    # A model may be mid-run on another thread, which the interpreter's own exit would crash into.
+    os._exit(0)
+
+
+def ask(config: Config, args: Namespace) -> None:
+    """Take a typed turn. The reply is spoken, and printed."""
+    print(call(config.state_dir, "ask", text=check_text(" ".join(args.text))))
+
+
+def say(config: Config, args: Namespace) -> None:
+    """Make an announcement when the floor is free."""
+    call(config.state_dir, "say", text=check_text(" ".join(args.text)))
+
+
+def mute(config: Config, args: Namespace) -> None:
+    """Switch the microphone off, or on again with `mute off`."""
+    call(config.state_dir, "mute", on=args.state == "on")
+
+
+def status(config: Config, args: Namespace) -> None:
+    """Show what the daemon is doing."""
+    state = call(config.state_dir, "status")
+    print(json.dumps(state) if args.json else "\n".join(_describe(state)))
+
+
+def understand(config: Config, args: Namespace) -> None:
+    """Print the meaning of each sound file, or of each line of standard input."""
+    from appliance.skills.catalogue import Catalogue
+
+    interpreter = Catalogue(config).interpreter
+    if not args.audio:
+        for line in open(0, encoding="utf-8-sig", errors="replace"):  # noqa: SIM115
+            _print_meaning(line.strip(), interpreter.read(line))
+        return
+
+    from appliance.audio.pcm import read_blocks
+    from appliance.understand import Listener
+
+    listener, troubles = Listener(config, interpreter), []
+    for path in args.audio:
+        try:
+            reading = listener.understand(read_blocks(path))
+            _print_meaning(reading.text, reading)
+        except Trouble as trouble:
+            _print_meaning("", Reading(), error=str(trouble))  # Lines stay in step with files.
+            troubles.append(str(trouble))
+    if troubles:
+        raise Trouble("\n".join(troubles))
+
+
+def replay(config: Config, args: Namespace) -> None:
+    """Run the whole appliance against a recording, faster than real time."""
+    from appliance.audio.room import Acoustics
+    from appliance.replay import replay_file
+
+    acoustics = Acoustics(args.echo_db, args.delay_s, args.noise_db)
+    replay_file(config, args.audio, acoustics, args.out, args.events, args.plot)
+
+
+def models(config: Config, _: Namespace) -> None:
+    """Download any model that is missing, and print where each one is."""
+    from appliance.speech.model_files import ModelFiles
+
+    files = ModelFiles(config)
+    print(*files.wake_words(), files.recogniser(), files.voice(), sep="\n")
+
+
+def _describe(state: dict[str, Any]) -> list[str]:
+    lines = [
+        f"floor    {state['floor']}{', muted' * state['muted']}",
+        f"duplex   {state['duplex']['mode']}: {state['duplex']['reason']}",
+        f"volume   {state['volume']}",
+        *(f"ringing  {words}" for words in state["ringing"]),
+    ]
+    for timer in state["timers"]:
+        minutes, seconds = divmod(round(timer["remaining_s"]), 60)
+        lines.append(f"timer    {minutes}:{seconds:02} left  {timer['name'] or ''}".rstrip())
+    return [*lines, f"fault    {state['fault']}"] if state["fault"] else lines
+
+
+def _print_meaning(text: str, reading: Reading, **more: str) -> None:
+    intent, slots = getattr(reading.meaning, "intent", None), getattr(reading.meaning, "slots", {})
+    print(json.dumps({"text": text, "intent": intent, "slots": slots, **more}), flush=True)
+
+
+def _between(low: float, high: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not low <= float(text) <= high:
+            raise argparse.ArgumentTypeError(f"it must be from {low} to {high}")
+        return float(text)
+
+    return number
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("appliance", description="A voice assistant for the kitchen.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(command: Callable[[Config, Namespace], None]) -> Callable[..., object]:
+        sub = commands.add_parser(
+            command.__name__, help=command.__doc__, description=command.__doc__
+        )
+        sub.add_argument("--config", type=Path, metavar="FILE", help="the configuration file")
+        sub.set_defaults(command=command)
+        return sub.add_argument
+
+    events = {"type": Path, "metavar": "FILE", "help": "write each event as a line of JSON"}
+    add(run)("--events", **events)
+    add(ask)("text", nargs="+", metavar="TEXT")
+    add(say)("text", nargs="+", metavar="TEXT")
+    add(status)("--json", action="store_true")
+    add(mute)("state", nargs="?", choices=("on", "off"), default="on")
+    add(understand)("audio", nargs="*", type=Path, metavar="AUDIO")
+    option = add(replay)
+    option("audio", type=Path, metavar="AUDIO")
+    option("--out", type=Path, required=True, metavar="WAV", help="what the speaker played")
+    option("--events", **events)
+    option("--plot", type=Path, metavar="PNG", help="draw the conversation's timeline")
+    option("--echo-db", type=_between(-80, 30), help="let the microphone hear the speaker")
+    option("--delay-s", type=_between(0, 2), default=0.03, help="how late the speaker plays")
+    option("--noise-db", type=_between(-100, 0), help="add hiss, against full scale")
+    add(models)
+    return parser
+
+
+def main() -> None:
+    args = _parser().parse_args()
+    # The log has its own descriptor, since the usual one is silenced while devices are probed.
+    stream = os.fdopen(os.dup(2), "w")
+    logging.basicConfig(stream=stream, format="%(message)s")
+    logging.getLogger("appliance").setLevel(logging.INFO)
+    try:
+        args.command(load(args.config), args)
+    except Trouble as trouble:
+        sys.exit(str(trouble))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os._exit(141)

@@ -1,0 +1,1 @@
+"""The control socket: one line of JSON in, one line out."""

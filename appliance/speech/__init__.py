@@ -1,0 +1,1 @@
+"""The models: wake word, voice activity, recognition and synthesis, and the parts built on them."""

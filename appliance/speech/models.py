@@ -1,0 +1,30 @@
+"""Loading the three models, side by side."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from appliance.config import Config
+from appliance.skills.catalogue import Catalogue
+from appliance.speech.model_files import ModelFiles
+from appliance.speech.recogniser import Recogniser
+from appliance.speech.voice import Voice
+from appliance.speech.wake import WakeWord, phrase_of
+
+
+@dataclass(frozen=True)
+class Models:
+    catalogue: Catalogue
+    wake_word: WakeWord
+    recogniser: Recogniser
+    voice: Voice
+
+
+def load_models(config: Config) -> Models:
+    catalogue, files = Catalogue(config), ModelFiles(config)
+    wake_words, folder, voice_file = files.wake_words(), files.recogniser(), files.voice()
+    phrases = [phrase_of(model) for model in wake_words]
+    with ThreadPoolExecutor() as pool:
+        recogniser = pool.submit(Recogniser, folder, catalogue.interpreter, phrases)
+        voice = pool.submit(Voice, voice_file, config.tts.speed)
+        wake_word = WakeWord(wake_words, config.wake.threshold)
+        return Models(catalogue, wake_word, recogniser.result(), voice.result())
