@@ -111,6 +111,15 @@ class Command(Section):
     sentences: Annotated[list[Text], Field(min_length=1)]
     lists: dict[str, Annotated[list[Text], Field(min_length=1)]] = {}
     reply: str = "Done."
+    run: list[str] = []
+    url: Text | None = None
+    method: Literal["GET", "POST", "PUT"] = "GET"
+    timeout_s: Annotated[float, Field(gt=0, le=60)] = 5
+
+
+class Cooking(Section):
+    measures: Literal["auto", "us", "uk", "metric"] = "auto"
+    groceries: list[Text] = []
 
 
 class Config(Section):
@@ -122,6 +131,7 @@ class Config(Section):
     audio: Audio = Field(default_factory=Audio)
     turns: Manners = Manners()
     panel: Panel = Field(default_factory=Panel)
+    kitchen: Cooking = Field(default_factory=Cooking)
     commands: list[Command] = []
 
     _places: dict[Key, str] = PrivateAttr(default_factory=dict)

@@ -11,9 +11,11 @@ class Timer(Record, kind="timer"):
     name: str | None
     duration_s: float
     ends: Moment
+    paused: Moment | None = None
+    note: str | None = None  # What to remind of, such as "to call the plumber".
 
     def remaining_s(self, now: Moment) -> float:
-        return max(0.0, self.ends.since(now))
+        return max(0.0, self.ends.since(self.paused or now))
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Ring(Record, kind="ring"):
 
     words: str
     began: Moment
+    subject: str = "timer"  # As in "you missed your pasta timer".
+    name: str | None = None
 
 
 @dataclass(frozen=True)

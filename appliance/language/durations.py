@@ -3,7 +3,7 @@
 from appliance.language.numbers import say_number
 from appliance.language.slots import Choice, Pattern, Slot, Slots
 
-UNITS = {"hour": 3600, "minute": 60, "second": 1}
+UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
 
 def say_duration(seconds: float, *, adjective: bool = False) -> str:
@@ -17,28 +17,40 @@ def say_duration(seconds: float, *, adjective: bool = False) -> str:
     return (" " if adjective else " and ").join(parts) or "no time"
 
 
+def say_roughly(seconds: float) -> str:
+    """Nobody wants the seconds of a long wait, or the minutes of a wait of days."""
+    step = 1 if seconds < 600 else 60 if seconds < UNITS["day"] else 3600
+    return say_duration(max(1, round(seconds / step)) * step)
+
+
 def _span(unit: str) -> Pattern:
     def read(_: str, slots: Slots) -> float:
-        count = slots.get("number", 0 if "part" in slots else 1)
+        count = slots.get("count", 0 if "part" in slots else 1)
         return float((count + slots.get("part", 0) + slots.get("extra", 0)) * UNITS[unit])
 
     one = "an" if unit == "hour" else "a"
     rare = (
-        f"({one}|{{number}}) {unit}[s] [and {{fraction:extra}}]",
-        f"{{number}} and {{fraction:extra}} {unit}[s]",
-        f"{{fraction:part}} [[of] {one}] {unit}",
+        f"({one}|{{whole:count}}) {unit}[s] [and {{share:extra}}]",
+        f"({{whole:count}} and {{share:extra}}|{{number:count}}|{{couple:count}}) {unit}[s]",
+        f"{{share:part}} [[of] {one}] {unit}",
     )
-    return Pattern(f"{{number}} {unit}[s]", read, rare)
+    return Pattern(f"{{whole:count}} {unit}[s]", read, rare)
 
 
-def _total(_: str, slots: Slots) -> int:
-    return round(float(sum(slots.values())))
+def _total(_: str, slots: Slots) -> int | None:
+    if slots.get("bare_minutes", 0) >= 60 or slots.get("bare_seconds", 0) >= 60:
+        return None
+    return round(sum(60 * n if name == "bare_minutes" else n for name, n in slots.items()))
 
+
+_SHARES = {"half": 0.5, "quarter": 0.25}
 
 DURATION_SLOTS: dict[str, Slot] = {
-    "fraction": Choice(
-        {"half": 0.5, "a half": 0.5, "quarter": 0.25, "a quarter": 0.25, "three quarters": 0.75}
+    "share": Choice(
+        {f"{a}{name}": share for name, share in _SHARES.items() for a in ("", "a ", "one ")}
+        | {"three quarters": 0.75}
     ),
+    "couple": Choice({"a couple of": 2, "a couple": 2}),
     **{f"{unit}s": _span(unit) for unit in UNITS},
     "duration": Pattern(
         "{minutes}",
@@ -46,8 +58,8 @@ DURATION_SLOTS: dict[str, Slot] = {
         rare=(
             "{seconds}",
             "{hours}",
-            "{minutes} [and] {seconds}",
-            "{hours} [and] {minutes} [[and] {seconds}]",
+            "{minutes} ([and] {seconds}|{small_number:bare_seconds})",
+            "{hours} [and] ({minutes} [[and] {seconds}]|{small_number:bare_minutes})",
         ),
     ),
 }

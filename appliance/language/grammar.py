@@ -6,8 +6,10 @@ the words in any order, and what it hears must still be parsed.
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
+from appliance.language.corrections import MARKERS
 from appliance.language.templates import (
     AnyOrder,
     Capture,
@@ -18,44 +20,84 @@ from appliance.language.templates import (
     Phrases,
     Series,
 )
+from appliance.language.words import BACKCHANNELS, CLOSERS, OPENERS, UNKNOWN
 
-FEWEST, MOST = 20, 3000  # Draws per template.
+T = TypeVar("T")
+
+DRAWS = 10  # For a template, unless it is a common one.
 STALE = 40  # Draws in a row that bring no new pair of words, after which a template is covered.
+# Words that the grammar must be able to hear, or it would bend them into a request.
+DECOYS = (UNKNOWN, "don't", "do not", "not", "never", "didn't", "i", "you", "it", "that")
 
 
-class Sampler:
+def grammar(templates: Iterable[tuple[Node, int]]) -> list[str]:
+    """From each template, with the most sentences that it may have."""
+    sampler = _Sampler()
+    sentences = [drawn for template, most in templates for drawn in sampler.cover(template, most)]
+    polite = [
+        f"{OPENERS[n // 2 % len(OPENERS)]} {sentence}" if n % 2 else f"{sentence} please"
+        for n, sentence in enumerate(sentences[::15])
+    ]
+    refused = [f"don't {sentence}" for sentence in sentences[::100]]
+    alone = (*CLOSERS, *sorted(BACKCHANNELS), *DECOYS, *MARKERS) * 5
+    return [*sentences, *polite, *refused, *sampler.left_out(), *alone]
+
+
+class _Sampler:
+    """Alternatives take turns, so that a few draws cover them and none is left out by chance."""
+
     def __init__(self) -> None:
         self._random = random.Random(0)
-        self._turns: dict[Phrases, Iterator[str]] = {}
+        self._options: dict[Either, Iterator[Node]] = {}
+        self._values: dict[Phrases, Iterator[str]] = {}
+        self._first_rounds: list[Iterator[str]] = []
 
-    def cover(self, template: Node) -> Iterable[str]:
+    def cover(self, template: Node, most: int) -> Iterator[str]:
         pairs: set[tuple[str, str]] = set()
         stale = 0
-        for count in range(MOST):
+        for _ in range(most):
             words = self._draw(template).split()
-            new = set(itertools.pairwise(["", *words, ""])) - pairs
-            pairs |= new
-            stale = 0 if new else stale + 1
-            if stale > STALE and count > FEWEST:
+            before = len(pairs)
+            pairs.update(itertools.pairwise(["", *words, ""]))
+            stale = 0 if len(pairs) > before else stale + 1
+            if stale > STALE:
                 return
-            yield " ".join(words)
+            if words:
+                yield " ".join(words)
+
+    def left_out(self) -> Iterator[str]:
+        """The values whose turn never came."""
+        return itertools.chain(*self._first_rounds)
+
+    def _round(self, things: Sequence[T]) -> Iterator[T]:
+        return iter(self._random.sample(things, len(things)))
+
+    def _rounds(self, things: Sequence[T]) -> Iterator[T]:
+        while True:
+            yield from self._round(things)
 
     def _draw(self, node: Node) -> str:
         match node:
-            case Letters(text, before, after):
-                return " " * before + text + " " * after
-            case Series(parts):
-                return "".join(map(self._draw, parts))
-            case Either(options, weights):
-                return self._draw(self._random.choices(options, weights)[0])
+            case Letters():
+                return " " * node.space_before + node.text + " " * node.space_after
+            case Series():
+                return "".join(map(self._draw, node.parts))
+            case Either():
+                if node not in self._options:
+                    weights = node.weights or [1] * len(node.options)
+                    options = [
+                        o for o, n in zip(node.options, weights, strict=True) for _ in range(n)
+                    ]
+                    self._options[node] = self._rounds(options)
+                return self._draw(next(self._options[node]))
             case AnyOrder(parts):
                 return " ".join(map(self._draw, self._random.sample(parts, len(parts))))
-            case Capture(_, Computed(body)):
-                return f" {self._draw(body)} "
-            case Capture(_, Phrases() as phrases):
-                # Values take turns, so that none is left out by chance.
-                if phrases not in self._turns:
-                    order = self._random.sample(list(phrases.values), len(phrases.values))
-                    self._turns[phrases] = itertools.cycle(order)
-                return f" {next(self._turns[phrases])} "
+            case Capture(filler=Computed() as computed):
+                return f" {self._draw(computed.body)} "
+            case Capture(filler=Phrases() as phrases):
+                if phrases not in self._values:
+                    values = list(phrases.values)
+                    self._first_rounds.append(first := self._round(values))
+                    self._values[phrases] = itertools.chain(first, self._rounds(values))
+                return f" {next(self._values[phrases])} "
         raise AssertionError(node)

@@ -1,33 +1,27 @@
-"""From an utterance to a request, and to how finished it sounds."""
+"""From an utterance to a request, and to how finished it sounds.
 
-import re
+The sentences are tried first, then the words as a self-correction, and last the gists.
+"""
+
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from appliance.floor.reading import Closure, Context, Reading
-from appliance.language.grammar import Sampler
+from appliance.language.corrections import corrected, split_correction
+from appliance.language.gist import CompiledGist
+from appliance.language.grammar import DRAWS, grammar
 from appliance.language.matching import Matcher
+from appliance.language.request import Awaited, Offered, Request
 from appliance.language.spelling import spell
 from appliance.language.templates import Node
+from appliance.language.words import BACKCHANNELS, DANGLING, OPENERS, without_courtesy
+
+__all__ = ["Interpreter", "Phrasing", "Request"]
 
 LONGEST_WORDS = 60  # No request is longer, and matching need not wade through a page.
-
-OPENERS = ("please", "can you", "could you", "would you", "will you", "okay", "um", "uh", "and")
-CLOSERS = ("please", "for me", "thanks", "thank you", "now")
-BACKCHANNELS = ("mm", "hmm", "hm", "mhm", "uh", "huh", "um", "yeah", "okay", "right", "oh", "ah")
-# Words that the grammar must be able to hear, or it would bend them into a request.
-DECOYS = ("[unk]", "don't", "do not", "not", "never", "no", "didn't", "i", "you", "it", "that")
-
-_COURTESY = re.compile(rf"^(?:(?:{'|'.join(OPENERS)}) )+|(?: (?:{'|'.join(CLOSERS)}))+$")
-_CORRECTION = re.compile(r"(?:(?:no|sorry|actually|i mean|make (?:it|that)) )+(.+)")
-
-
-@dataclass(frozen=True)
-class Request:
-    intent: str
-    slots: Mapping[str, Any] = field(default_factory=dict)
-    variant: str = ""  # Tells apart handlers that share an intent, as the user's commands do.
+YES_OR_NO = "yes or no"  # The key of the answers to an offer. They fill the slot `yes`.
+ANSWER_DRAWS = 40
 
 
 @dataclass(frozen=True)
@@ -36,17 +30,17 @@ class Phrasing:
 
     request: Request
     templates: Sequence[Node]
+    gists: Sequence[CompiledGist] = ()
     needs: Sequence[str] = ()
     stop: bool = False
     irreversible: bool = False
+    tentative: bool = False
+    draws: Sequence[int] = ()
 
-
-@dataclass(frozen=True)
-class Awaited:
-    """A request that waits for the answer to a question."""
-
-    request: Request
-    question: str  # The key of the templates that an answer fits.
+    def filled(self, slots: Iterable[tuple[str, Any]]) -> Request:
+        # A slot named `_` takes words and keeps no value.
+        kept = {name: value for name, value in slots if name != "_"}
+        return replace(self.request, slots={**self.request.slots, **kept})
 
 
 class Interpreter:
@@ -58,73 +52,128 @@ class Interpreter:
         words = spell(text)
         if not words or len(words.split()) > LONGEST_WORDS:
             return Reading(words)
-        phrasings = [*self._answering(context), *self._phrasings]
-        reading = _read(words, phrasings)
-        if not reading.taken and context.amendable:
-            reading = self._amendment(context.amendable, words) or reading
-        if not reading.taken and set(words.split()) <= set(BACKCHANNELS):
-            return Reading(words, backchannel=True)
-        return reading
+        awaits = context.question.awaits if context.question else None
+        if isinstance(awaits, Offered) and (reading := self._verdict(words, awaits)):
+            return reading
+        phrasings = list(self._phrasings)
+        if isinstance(awaits, Awaited):
+            phrasings.insert(0, Phrasing(awaits.request, self._answers[awaits.question]))
+        # Typed commas part the items of a list, which spoken words leave us to work out.
+        reading = _exact(spell(text.replace(", ", " and ")), phrasings) if ", " in text else None
+        if not (reading and reading.taken):
+            reading = _read(words, phrasings)
+        if context.amendable and not _is_plain(reading):
+            reading = self._amendment(context.amendable, words, reading)
+        if isinstance(reading.meaning, Request):
+            return replace(reading, text=words, meaning=replace(reading.meaning, interrupts=awaits))
+        return replace(reading, text=words, backchannel=set(words.split()) <= BACKCHANNELS)
 
     def grammar(self) -> list[str]:
-        sampler = Sampler()
-        templates = [template for phrasing in self._phrasings for template in phrasing.templates]
-        templates += [template for answers in self._answers.values() for template in answers]
-        sentences = [sentence for template in templates for sentence in sampler.cover(template)]
-        polite = [
-            f"{OPENERS[n % len(OPENERS)]} {sentence}" if n % 2 else f"{sentence} please"
-            for n, sentence in enumerate(sentences[::7])
+        requests = [
+            (template, phrasing.draws[n] if n < len(phrasing.draws) else DRAWS)
+            for phrasing in self._phrasings
+            for n, template in enumerate(phrasing.templates)
         ]
-        return [*sentences, *polite, *(*CLOSERS, *BACKCHANNELS, *DECOYS) * 20]
+        answers = [(form, ANSWER_DRAWS) for forms in self._answers.values() for form in forms]
+        return grammar([*requests, *answers])
 
-    def _answering(self, context: Context) -> Iterable[Phrasing]:
-        if context.question and isinstance(awaited := context.question.awaits, Awaited):
-            yield Phrasing(awaited.request, self._answers[awaited.question])
+    def _verdict(self, words: str, offered: Offered) -> Reading | None:
+        answer = _exact(words, [Phrasing(Request(YES_OR_NO), self._answers[YES_OR_NO])])
+        if not isinstance(answer.meaning, Request):
+            return None
+        request = offered.answer(answer.meaning.slots["yes"])
+        irreversible = any(phrasing.irreversible for phrasing in self._ways_of(request))
+        return replace(answer, meaning=replace(request, loose=False), irreversible=irreversible)
 
-    def _amendment(self, earlier: Reading, words: str) -> Reading | None:
+    def _ways_of(self, request: Request) -> list[Phrasing]:
+        return [
+            phrasing
+            for phrasing in self._phrasings
+            if (phrasing.request.intent, phrasing.request.variant)
+            == (request.intent, request.variant)
+        ]
+
+    def _amendment(self, earlier: Reading, words: str, otherwise: Reading) -> Reading:
         """Read `words` as more of the earlier request, or as a correction to part of it."""
-        assert isinstance(earlier.meaning, Request)
-        before = _COURTESY.sub("", earlier.text).split()
-        tries = [[*before, words]]
-        if correction := _CORRECTION.fullmatch(words):
-            tries = [
-                [*before[:start], correction[1], *before[start + length :]]
-                for start in reversed(range(len(before)))
-                for length in (3, 2, 1)
-            ]
-        same = [p for p in self._phrasings if p.request.intent == earlier.meaning.intent]
-        readings = [_read(" ".join(attempt), same) for attempt in tries]
-        for reading in readings:
+        if not isinstance(asked := earlier.meaning, Request):
+            return otherwise
+        before = without_courtesy(earlier.text)
+        slip, correction = split_correction(words) or (words, "")
+        tries = [f"{before} {words}"] if slip else corrected(before, correction)
+        # The earlier words may have been the answer to a question, which is no longer open.
+        phrasings = self._ways_of(asked)
+        if isinstance(awaited := asked.interrupts, Awaited):
+            phrasings.insert(0, Phrasing(awaited.request, self._answers[awaited.question]))
+        for attempt in tries:
+            reading = _read(attempt, phrasings)
             if (
                 isinstance(request := reading.meaning, Request)
-                and request != earlier.meaning
-                and (not correction or request.slots.keys() == earlier.meaning.slots.keys())
+                and request != asked
+                and bool(request.guesses) <= bool(asked.guesses)
+                and (slip or request.slots.keys() == asked.slots.keys())
             ):
                 return replace(reading, amends=True)
-        if any(reading.closure is Closure.UNFINISHED for reading in readings):
-            return Reading(words, closure=Closure.UNFINISHED)
-        return None
+            if reading.closure is Closure.UNFINISHED and not otherwise.taken:
+                otherwise = Reading(words, closure=Closure.UNFINISHED)
+        return otherwise
+
+
+def _is_plain(reading: Reading) -> bool:
+    request = reading.meaning
+    return isinstance(request, Request) and not (request.loose or request.guesses)
 
 
 def _read(words: str, phrasings: Sequence[Phrasing]) -> Reading:
+    exact = _exact(words, phrasings)
+    if exact.taken:
+        return exact
+    slip, correction = split_correction(words) or ("", "")
+    repairs = list(corrected(slip, correction, numbers_only=True)) if slip else []
+    for repair in repairs:
+        if (reading := _exact(repair, phrasings)).taken:
+            return reading
+    for attempt in (words, *repairs[:3]):
+        if request := _gist(attempt, phrasings):
+            break
+    unfinished = exact.closure is Closure.UNFINISHED or (
+        request is not None and words.rpartition(" ")[2] in DANGLING
+    )
+    return Reading(words, request, Closure.UNFINISHED if unfinished else Closure.UNKNOWN)
+
+
+def _exact(words: str, phrasings: Sequence[Phrasing]) -> Reading:
     could_go_on = words in OPENERS
-    for attempt in dict.fromkeys((words, _COURTESY.sub("", words))):
+    fits = []
+    for attempt in dict.fromkeys((words, without_courtesy(words))):
         matcher = Matcher(attempt)
-        fits = [
+        fits += [
             (fit, phrasing)
             for phrasing in phrasings
             for template in phrasing.templates
             for fit in matcher.whole(template)
         ]
         could_go_on |= matcher.could_go_on
-        if fits:
-            fit, phrasing = min(fits, key=lambda pair: pair[0].guessed)
-            slots = {**phrasing.request.slots, **dict(fit.slots)}
-            closure = Closure.OPEN if could_go_on else Closure.CLOSED
-            if not slots.keys() >= set(phrasing.needs):
-                closure = Closure.UNKNOWN
-            request = replace(phrasing.request, slots=slots)
-            return Reading(
-                words, request, closure, stop=phrasing.stop, irreversible=phrasing.irreversible
-            )
-    return Reading(words, closure=Closure.UNFINISHED if could_go_on else Closure.UNKNOWN)
+    if not fits:
+        return Reading(words, closure=Closure.UNFINISHED if could_go_on else Closure.UNKNOWN)
+    fit, phrasing = min(fits, key=lambda pair: pair[0].guessed)
+    request = phrasing.filled(fit.slots)
+    closure = Closure.OPEN if could_go_on else Closure.CLOSED
+    if phrasing.tentative or not request.slots.keys() >= set(phrasing.needs):
+        closure = Closure.UNKNOWN
+    meaning = request.doubted() if phrasing.tentative else request
+    return Reading(words, meaning, closure, stop=phrasing.stop, irreversible=phrasing.irreversible)
+
+
+def _gist(words: str, phrasings: Sequence[Phrasing]) -> Request | None:
+    matcher = Matcher(words)
+    found = [
+        (finding, phrasing)
+        for phrasing in phrasings
+        for gist in phrasing.gists
+        if (finding := gist.find(matcher))
+    ]
+    if not found:
+        return None
+    finding, phrasing = min(found, key=lambda pair: pair[0].cost)
+    request = replace(phrasing.filled(finding.slots), loose=True)
+    return request.doubted() if finding.strays else request

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from appliance.language.templates import (
+    ANYTHING,
+    HEAD,
     AnyOrder,
     Capture,
     Computed,
@@ -12,7 +14,9 @@ from appliance.language.templates import (
     Node,
     Phrases,
     Series,
+    Words,
 )
+from appliance.language.words import UNKNOWN
 
 
 class Fit(NamedTuple):
@@ -25,33 +29,55 @@ class Matcher:
     """Fits one utterance to templates, noting whether any of them ran out of words."""
 
     def __init__(self, words: str) -> None:
-        self._text = f"{words} "
-        self._filled: dict[tuple[Phrases | Computed, int], list[tuple[int, Any, int]]] = {}
+        self.words = words.split()
         self.could_go_on = False
+        self._text = text = f"{words} "
+        self._starts = [0, *(at + 1 for at, letter in enumerate(text) if letter == " ")]
+        self._heads = [_heads(text[at : at + HEAD + 1].lstrip()) for at in range(len(words))]
+        self._filled: dict[tuple[Phrases | Computed, int], list[tuple[int, Any, int]]] = {}
+        self._found: dict[Node, dict[int, list[Fit]]] = {}
 
-    def whole(self, template: Node) -> Iterator[Fit]:
-        return (fit for fit in self._fit(template, Fit()) if fit.end >= len(self._text) - 1)
+    def whole(self, template: Node) -> list[Fit]:
+        return [fit for fit in self._fit(template, Fit()) if fit.end >= len(self._text) - 1]
+
+    def anywhere(self, template: Node) -> dict[int, list[Fit]]:
+        """The stretches that fit, by their first word. Here `end` counts words, not letters."""
+        if template not in self._found:
+            found = self._found[template] = {}
+            for index, start in enumerate(self._starts[:-1]):
+                if template.heads.isdisjoint(self._heads[start]):
+                    continue
+                for fit in self._fit(template, Fit(start)):
+                    if (end := self._next_word(fit.end)) and end > start:
+                        found.setdefault(index, []).append(
+                            fit._replace(end=self._starts.index(end))
+                        )
+        return self._found[template]
 
     def _fit(self, node: Node, so_far: Fit) -> list[Fit]:
+        if so_far.end < len(self._heads) and node.heads.isdisjoint(self._heads[so_far.end]):
+            return []
         match node:
             case Letters():
                 end = self._letters(node, so_far.end)
                 return [] if end is None else [Fit(end, so_far.slots, so_far.guessed)]
-            case Series(parts):
+            case Series():
                 fits = [so_far]
-                for part in parts:
+                for part in node.parts:
                     if not (fits := [after for fit in fits for after in self._fit(part, fit)]):
                         break
                 return fits
-            case Either(options):
-                return [fit for option in options for fit in self._fit(option, so_far)]
-            case AnyOrder(parts):
-                return self._in_any_order(parts, so_far)
-            case Capture(name, filler):
+            case Either():
+                return [fit for option in node.options for fit in self._fit(option, so_far)]
+            case Capture():
                 return [
-                    Fit(end, (*so_far.slots, (name, value)), so_far.guessed + guessed)
-                    for end, value, guessed in self._fill(filler, so_far.end)
+                    Fit(end, (*so_far.slots, (node.name, value)), so_far.guessed + guessed)
+                    for end, value, guessed in self._fill(node.filler, so_far.end)
                 ]
+            case AnyOrder():
+                return self._in_any_order(node.parts, so_far)
+            case Words():
+                return list(self._free(node, so_far))
 
     def _in_any_order(self, parts: tuple[Node, ...], so_far: Fit) -> list[Fit]:
         """Parts that take words go first, or optional ones would fit in every order."""
@@ -81,6 +107,14 @@ class Matcher:
         end = start + len(letters.text)
         return self._next_word(end) if letters.space_after else end
 
+    def _free(self, free: Words, so_far: Fit) -> Iterator[Fit]:
+        end = so_far.end
+        for count, word in enumerate(self._text[end:].split()[: free.longest], 1):
+            if word in free.never or word == UNKNOWN:
+                return
+            end += len(word) + 1
+            yield Fit(end, so_far.slots, so_far.guessed + count)
+
     def _fill(self, filler: Phrases | Computed, at: int) -> list[tuple[int, Any, int]]:
         start = self._next_word(at)
         if start is None:
@@ -97,22 +131,24 @@ class Matcher:
     def _phrases(self, phrases: Phrases, start: int) -> Iterator[tuple[int, Any, int]]:
         words = self._text[start:].split()
         self.could_go_on |= " ".join(words) in phrases.openings
-        free = phrases.free
         for count in range(1, len(words) + 1):
             phrase = " ".join(words[:count])
-            if free and (count > free.longest or words[count - 1] in free.never):
-                free = None
             if phrase in phrases.values:
                 yield start + len(phrase), phrases.values[phrase], 0
-            elif free:
-                yield start + len(phrase), phrase, count
-            elif phrase not in phrases.openings:
+            if phrase not in phrases.openings:
                 return
 
     def _computed(self, computed: Computed, start: int) -> Iterator[tuple[int, Any, int]]:
-        for fit in self._fit(computed.body, Fit(start)):
+        """One value for each stretch of words: the first, with the least guessing."""
+        done = {""}
+        for fit in sorted(self._fit(computed.body, Fit(start)), key=lambda fit: fit.guessed):
             words = self._text[start : fit.end].strip()
-            if words and self._next_word(fit.end) is not None:
+            if words not in done and self._next_word(fit.end) is not None:
                 value = computed.read(words, dict(fit.slots))
                 if value is not None:
+                    done.add(words)
                     yield start + len(words), value, fit.guessed
+
+
+def _heads(text: str) -> set[str]:
+    return {ANYTHING, *(text[:length] for length in range(HEAD + 1))}

@@ -5,6 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 Slots = Mapping[str, Any]
+Read = Callable[[str, Slots], Any]  # Gets the words and their slots, and may refuse with None.
+
+
+def as_said(words: str, _: Slots) -> str:
+    return words
 
 
 @dataclass(frozen=True)
@@ -13,23 +18,28 @@ class Choice:
 
     values: Mapping[str, Any]
 
+    @classmethod
+    def of(cls, phrases: Sequence[str]) -> "Choice":
+        return cls({phrase: phrase for phrase in phrases})
+
 
 @dataclass(frozen=True)
 class Pattern:
-    """Words that fit a template. `read` gets them and their slots, and may refuse with None."""
+    """Words that fit a template."""
 
     template: str
-    read: Callable[[str, Slots], Any]
+    read: Read = as_said
     rare: Sequence[str] = ()  # More templates, which the grammar expects less often.
 
 
 @dataclass(frozen=True)
 class FreeText:
-    """A few words of any kind. The grammar knows only those in `usual`, which also parse first."""
+    """A few words of any kind. The grammar knows only the template `usual`, which parses first."""
 
-    usual: Sequence[str]
-    never: frozenset[str]
+    usual: str
+    never: frozenset[str] = frozenset()
     longest: int = 3
+    read: Read = as_said
 
 
 Slot = Choice | Pattern | FreeText

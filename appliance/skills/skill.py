@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 from appliance.config import Config
 from appliance.floor.history import Utterance
 from appliance.kitchen.clock import Moment
-from appliance.kitchen.state import Kitchen
-from appliance.language.interpreter import Awaited, Request
+from appliance.kitchen.state import Kitchen, Record
+from appliance.language.gist import Gist
+from appliance.language.request import Awaited, Offered, Request
 from appliance.language.slots import Slot
 
 # Gets the kitchen and the time as they are on confirmation, which is later than the plan.
@@ -26,7 +27,8 @@ class Errand:
 class Plan:
     words: str = ""
     action: Change | Errand | None = None
-    awaits: Awaited | None = None  # Set when the last sentence of `words` is a question.
+    awaits: Awaited | Offered | None = None  # Set when the last sentence is a question.
+    offer: str = ""  # The action as a question, asked instead if the request is in doubt.
 
 
 @dataclass(frozen=True)
@@ -45,9 +47,12 @@ class Intent:
     request: Request
     sentences: Sequence[str]
     plan: Callable[..., Plan]
-    needs: Sequence[str] = ()
+    gists: Sequence[Gist] = ()
+    needs: Sequence[str] = ()  # Slots without which the person has probably not finished.
     stop: bool = False
     irreversible: bool = False
+    tentative: bool = False  # The sentences only hint at the request, so it is offered.
+    draws: Sequence[int] = ()  # For common sentences, in order: their share of the grammar.
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,14 @@ class Ask:
         return Plan(words, awaits=Awaited(Request(intent, known), self.key))
 
 
+def putting(*records: Record) -> Change:
+    return lambda kitchen, _: kitchen.put(*records)
+
+
+def dropping(*records: Record) -> Change:
+    return lambda kitchen, _: kitchen.drop(*records)
+
+
 Handler = TypeVar("Handler", bound=Callable[..., Plan])
 Watch = Callable[[Kitchen, Moment], Kitchen]
 
@@ -70,19 +83,26 @@ class Skill:
     name: str
     slots: Mapping[str, Slot] = field(default_factory=dict)
     rules: Mapping[str, str] = field(default_factory=dict)
+    asides: str = ""  # A template for words that add nothing to any of its gists.
     phrases: Sequence[str] = ()  # Sentences that it says often, synthesised ahead of need.
     intents: list[Intent] = field(default_factory=list)
     answers: dict[str, Sequence[str]] = field(default_factory=dict)
     watches: list[Watch] = field(default_factory=list)
+    warm_up: Callable[[], object] | None = (
+        None  # Slow work that is better done before it is needed.
+    )
 
-    def intent(
-        self, verb: str, *sentences: str, needs: Sequence[str] = (), stop: bool = False
-    ) -> Callable[[Handler], Handler]:
-        """Declare a handler, which is called with the scene and, by name, the slots."""
+    def intent(self, verb: str, *ways: str | Gist, **options: Any) -> Callable[[Handler], Handler]:
+        """Declare a handler, which is called with the scene and, by name, the slots.
+
+        The `ways` of asking are sentences and gists, and the `options` are those of `Intent`.
+        """
 
         def declare(plan: Handler) -> Handler:
             request = Request(f"{self.name}.{verb}" if verb else self.name)
-            self.intents.append(Intent(request, sentences, plan, needs, stop))
+            sentences = [way for way in ways if isinstance(way, str)]
+            gists = [way for way in ways if isinstance(way, Gist)]
+            self.intents.append(Intent(request, sentences, plan, gists, **options))
             return plan
 
         return declare
