@@ -51,7 +51,7 @@ class Responder:
         self._last_step: Step | None = None
 
     def warm_up(self) -> None:
-        pass
+        self._catalogue.warm_up()
 
     def close(self) -> None:
         pass

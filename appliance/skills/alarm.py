@@ -56,6 +56,7 @@ skill = Skill(
         "at": "(for|at) {whens:times}",
         "which": "[the|my] [{when}] <alarm> [(for|at) {when}]",
         "all": "(all [[of] (the|my)]|[the|my]) {kind}",
+        "enquiry": "(what|what's|which|when|did|do i have|(is|are) (there|my|the)|list|check)",
         "nudge": "((remind|alert|ping|buzz|notify|call) (me|us)|let me know|ring)",
     },
     asides="(set|setting|create|add|schedule|put|new|up|both|another|play|ring|sound"
@@ -173,9 +174,15 @@ def set_alarm(
     "(what|which) (alarms|reminders) (are|do i have) [set]",
     "((when|what time) is|when's) (my|the) [next] <alarm> [set [for]]",
     "(list|check) [all] [my|the] (alarms|reminders)",
-    Gist("(<alarm>|alarms|reminders)", "(what|what's|which|when|did|do i have|is there|are there"
-         "|is my|is the|list|check|tell me)", "[time]", "[next|all]", "[{when:_}|{days:_}]", asks=True),
-)  # fmt: skip
+    Gist(
+        "(<alarm>|alarms|reminders)",
+        "<enquiry>",
+        "[time]",
+        "[next|all]",
+        "[{when:_}|{days:_}]",
+        asks=True,
+    ),
+)
 def status(scene: Scene) -> Plan:
     alarms = sorted(scene.kitchen.all(Alarm), key=lambda alarm: alarm.due.wall)
     lines = [f"{sentence(_called(alarm, scene.now))}." for alarm in alarms]

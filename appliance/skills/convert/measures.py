@@ -1,5 +1,6 @@
 """Units of measure: what they are called, how big they are, and how a cook rounds them."""
 
+import math
 import os
 from dataclasses import dataclass
 from fractions import Fraction
@@ -116,7 +117,7 @@ def rounded(amount: float, unit: str) -> Fraction | float:
 def say_measure(amount: Fraction | float, unit: str) -> str:
     """ "three quarters of a cup", "half a pint", "two and a half cups"."""
     near = Fraction(amount).limit_denominator(16)
-    if not (UNITS[unit].in_fractions and abs(near - amount) < 1e-9):
+    if not (UNITS[unit].in_fractions and math.isclose(near, amount)):
         return f"{say_number(float(amount))} {unit if amount == 1 else UNITS[unit].plural}"
     if not 0 < near < 1:
         return f"{say_mixed(near)} {unit if near == 1 else UNITS[unit].plural}"
