@@ -3,6 +3,7 @@
 import numpy as np
 from pywebrtc_audio import EchoCanceller
 
+from appliance.audio.echo_path import EchoPath
 from appliance.audio.pcm import BLOCK, RATE, Samples, frame_power, silence
 
 LONGEST_DELAY_S = 1.5  # From the mixer back to the microphone. Wireless speakers are slow.
@@ -42,12 +43,15 @@ class Canceller:
     """WebRTC's AEC3, bypassed while the speaker is silent, since it also dulls speech."""
 
     def __init__(self) -> None:
+        self._path = EchoPath()
         self._aec = EchoCanceller(RATE)
         self._blocks_left = 0
 
     def __call__(self, heard: Samples, played: Samples) -> Samples:
         self._blocks_left = _CANCEL_FOR_BLOCKS if played.any() else self._blocks_left - 1
-        return self._aec.process(heard, played) if self._blocks_left > 0 else heard
+        if self._blocks_left <= 0:
+            return heard
+        return self._aec.process(self._path.subtract(heard, played), played)
 
 
 def echo_delay(raw: Samples, played: Samples) -> int | None:

@@ -12,10 +12,10 @@ from appliance.audio.pcm import RATE, Samples
 from appliance.floor.events import SpeechBegan, SpeechEnded
 from appliance.speech.onnx import bundled, session
 
-FRAME = 480
+FRAME = 400  # 25 ms. Silero notices speech sooner on these than on 20 or 30.
 FRAME_S = FRAME / RATE
 BEGINS_ABOVE, ENDS_BELOW = 0.5, 0.3  # Silero's probability.
-SHORTEST_PAUSE_S = 0.085  # Less than this is the closure of a "t" or a "p".
+SHORTEST_PAUSE_S = 0.09  # Less than this is the closure of a "t" or a "p".
 ABOVE_ROOM_DB = 4
 BELOW_PEAK_DB = 36
 PEAK_FALL_DB = 0.2  # Each frame.

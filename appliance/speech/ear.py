@@ -74,9 +74,10 @@ class Ear:
             cleaned = self._canceller(raw, played) if self._canceller else raw
             at = ended_at - len(self._blocks.held) / RATE
             tape.record(cleaned, raw, played, at)
-            if tape.end - self._watched == activity.FRAME:
-                frame, self._watched = tape.since(self._watched), tape.end
-                if change := self._activity.hear(frame, at):
+            if tape.end - self._watched >= activity.FRAME:
+                frame = tape.since(self._watched)[: activity.FRAME]
+                self._watched += activity.FRAME
+                if change := self._activity.hear(frame, tape.time(self._watched)):
                     self.tell(change)
         self._spot()
         self._decode()
