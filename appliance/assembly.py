@@ -116,7 +116,7 @@ class Appliance:
 
     def _set_duplex(self, choice: duplex.Duplex) -> None:
         self._duplex = choice
-        self._ear.cancel_echo(choice.aec == "software")
+        self._ear.cancel_echo(choice)
         self.conversation.report("duplex", **asdict(choice))
         self.conversation.tell(events.SoundReady(choice.mode == "full", choice.aec == "hardware"))
 

@@ -8,6 +8,8 @@ from appliance.audio.pcm import BLOCK, RATE, Samples, frame_power, silence
 
 LONGEST_DELAY_S = 1.5  # From the mixer back to the microphone. Wireless speakers are slow.
 _CANCEL_FOR_BLOCKS = 40  # After the last sound: the usual delay, and the room's tail.
+_AEC3_DELAY = 128  # Samples.
+_GENTLE_SHARE = 0.5
 _RING_OUT_BLOCKS = 12
 _CLEAR_PEAK = 9  # In standard deviations of the cross-correlation.
 _MOSTLY = 0.85
@@ -40,9 +42,15 @@ class Reference:
 
 
 class Canceller:
-    """WebRTC's AEC3, bypassed while the speaker is silent, since it also dulls speech."""
+    """Our linear filter and then WebRTC's AEC3, both bypassed while the speaker is silent.
 
-    def __init__(self) -> None:
+    AEC3 can mute a short word whole, above all during a chime. Full duplex accepts that, since any
+    echo left would interrupt it. Half duplex listens only for keywords, and is `gentle`.
+    """
+
+    def __init__(self, gentle: bool) -> None:
+        self._let_through = np.float32(_GENTLE_SHARE * gentle)
+        self._late = silence(_AEC3_DELAY)
         self._path = EchoPath()
         self._aec = EchoCanceller(RATE)
         self._blocks_left = 0
@@ -51,7 +59,10 @@ class Canceller:
         self._blocks_left = _CANCEL_FOR_BLOCKS if played.any() else self._blocks_left - 1
         if self._blocks_left <= 0:
             return heard
-        return self._aec.process(self._path.subtract(heard, played), played)
+        left = self._path.subtract(heard, played)
+        in_step, self._late = np.split(np.concatenate((self._late, left)), [BLOCK])
+        suppressed = self._aec.process(left, played)
+        return suppressed + self._let_through * (in_step - suppressed)
 
 
 def echo_delay(raw: Samples, played: Samples) -> int | None:

@@ -18,6 +18,7 @@ class Listen:
     context: Context
     woke_at: float | None = None  # The wake word ends about here, and is not part of the request.
     stop_only: bool = False
+    own_words: str = ""  # What the device is saying meanwhile.
 
 
 @dataclass(frozen=True)

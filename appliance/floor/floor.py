@@ -123,6 +123,9 @@ class Floor:
             case events.Hush():
                 self._hush()
             case events.Typed(reading):
+                self._close_turn()
+                # Talk that was already going on is not an interruption of this reply.
+                self._listened_until = self._person.claimed_since(now)
                 self._accept(reading, now, Timing(now), typed=True)
             case events.Pressed():
                 self._pressed()
@@ -221,7 +224,8 @@ class Floor:
         )
         lead_in_s = min(LEAD_IN_S, since - self._listened_until)
         stop_only = standing is Standing.SPOTTING
-        listen = Listen(next(self._takes), since, lead_in_s, context, woke_at, stop_only)
+        own_words = reply.at_hand if reply else ""
+        listen = Listen(next(self._takes), since, lead_in_s, context, woke_at, stop_only, own_words)
         self._turn = Turn(listen, standing, self._takes, self._emit)
         self._replies.feed(TurnOpened(), self._now)
 
@@ -278,8 +282,6 @@ class Floor:
             self._empty_turn(woken=False)
 
     def _accept(self, reading: Reading, began: float, timing: Timing, *, typed: bool) -> None:
-        if typed:
-            self._close_turn()
         self._cut()
         self._forget_leftover(announce_again=not reading.stop)
         self._window, self.question, self._echoes = None, None, 0
@@ -300,7 +302,7 @@ class Floor:
         self._replies.withdraw("the turn ended", self._now)
         if turn := self._turn:
             self._turn = None
-            self._listened_until = turn.quiet_since or turn.began
+            self._listened_until = max(self._listened_until, turn.quiet_since or turn.began)
             self._emit(StopListening())
 
     def _hearing_failed(self, turn: Turn) -> None:

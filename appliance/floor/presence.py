@@ -19,6 +19,9 @@ class Presence:
     def speaking(self) -> bool:
         return self.claimed or self.onset is not None
 
+    def claimed_since(self, now: float) -> float:
+        return min(self._claims.values(), default=now)
+
     def began(self, at: float) -> None:
         if self.onset is None:
             self.onset = at

@@ -64,6 +64,11 @@ class Reply:
         return self._question if asked else None
 
     @property
+    def at_hand(self) -> str:
+        """The sentence being said, and the next."""
+        return " ".join(self.script[self._played : self._played + 2])
+
+    @property
     def finished(self) -> bool:
         return self._ended and self._played == len(self.script)
 

@@ -3,8 +3,9 @@
 import logging
 from functools import partial
 
+from appliance.audio.duplex import Duplex
 from appliance.audio.echo import LONGEST_DELAY_S, Canceller, Reference, is_own_echo
-from appliance.audio.pcm import BLOCK, RATE, Reframer, Samples
+from appliance.audio.pcm import BLOCK, RATE, Reframer, Samples, to_int16
 from appliance.audio.tape import Tape, Track
 from appliance.conversation import Tell
 from appliance.floor.commands import HearingCommand, Listen, StopListening, Transcribe
@@ -13,6 +14,7 @@ from appliance.floor.reading import Reading
 from appliance.loop import Lane, Loop
 from appliance.speech import activity, wake
 from appliance.speech.recogniser import Recogniser, Take
+from appliance.speech.stop_word import StopWord
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,7 @@ class Ear:
         self.lane = Lane(loop, "hearing")
         self._wake_lane = Lane(loop, "wake word")
         self._recogniser, self._wake_word = recogniser, wake_word
+        self._stop_word = StopWord(recogniser)
         self._activity = activity.VoiceActivity()
         self._tape = Tape()
         self._blocks = Reframer(BLOCK)
@@ -45,8 +48,9 @@ class Ear:
     def close(self) -> None:
         self._drop_take()
 
-    def cancel_echo(self, on: bool) -> None:
-        self._canceller = Canceller() if on else None
+    def cancel_echo(self, duplex: Duplex) -> None:
+        gentle = duplex.mode == "half"
+        self._canceller = Canceller(gentle) if duplex.aec == "software" else None
 
     def mute(self, on: bool) -> None:
         if on and not self._muted:
@@ -90,8 +94,8 @@ class Ear:
                 self._take_start = self._decoded = self._tape.position(start)
                 self._listen = command
                 self._take = Take(command.context, woke_at and WAKE_WORD_S, command.stop_only)
-            case Transcribe(number) if self._take and self._listen:
-                self._transcribe(number, self._take)
+            case Transcribe() if self._take and self._listen:
+                self._transcribe(self._listen, self._take)
             case StopListening():
                 self._drop_take()
 
@@ -115,8 +119,8 @@ class Ear:
         work = partial(self._recogniser.feed, take, sound)
         self.lane.run(work, fed, partial(self._decoding_failed, listen.take))
 
-    def _transcribe(self, number: int, take: Take) -> None:
-        tape, start = self._tape, self._take_start
+    def _transcribe(self, listen: Listen, take: Take) -> None:
+        tape, start, number = self._tape, self._take_start, listen.take
         rest, raw, cleaned = (
             tape.since(self._decoded),
             tape.since(start, Track.RAW),
@@ -130,7 +134,12 @@ class Ear:
             if not (take.woke_s or take.stop_only) and is_own_echo(raw, cleaned, played):
                 return Reading(echo=True)
             self._recogniser.feed(take, rest)
-            return self._recogniser.finish(take)
+            reading = self._recogniser.finish(take)
+            if take.stop_only and not reading.stop:
+                return (
+                    self._stop_word.hear(to_int16(cleaned).tobytes(), listen.own_words) or reading
+                )
+            return reading
 
         self.lane.run(
             work,

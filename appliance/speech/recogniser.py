@@ -70,6 +70,7 @@ class Recogniser:
         except Exception:  # Vosk raises nothing narrower.
             raise Trouble(f"{folder} is not a usable Vosk model") from None
         self._interpreter = interpreter
+        self.model, self.interpreter = self._model, interpreter
         self._wake_phrases = [phrase.split() for phrase in wake_phrases if phrase]
         sentences = interpreter.grammar()
         woken = [
