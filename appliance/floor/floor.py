@@ -16,7 +16,7 @@ from appliance.floor.items import Announcement, Item, Shutdown, TurnOpened
 from appliance.floor.manners import Manners
 from appliance.floor.notices import Notices
 from appliance.floor.presence import Presence
-from appliance.floor.reading import Closure, Context, Question, Reading
+from appliance.floor.reading import Context, Question, Reading
 from appliance.floor.recovery import Recovery
 from appliance.floor.replies import Replies
 from appliance.floor.reply import Kind, Reply
@@ -253,7 +253,7 @@ class Floor:
             self._manners.speculation
             and turn.standing is Standing.HOLDING
             and reading.taken
-            and (reading.closure is not Closure.UNKNOWN or turn.transcribed_at is not None)
+            and (reading.whole or turn.transcribed_at is not None)
             and turn.drafts < MOST_DRAFTS
             and not (turn.blank or self._replies.drafted(reading) or reading is turn.drafted)
         ):

@@ -28,6 +28,10 @@ class Reading:
     def taken(self) -> bool:
         return self.meaning is not None
 
+    @property
+    def whole(self) -> bool:
+        return self.closure in (Closure.CLOSED, Closure.OPEN)
+
 
 @dataclass(frozen=True)
 class Question:

@@ -72,9 +72,8 @@ class Turn:
             self.quiet_since = now if person.speaking else max(person.quiet_since, self.began)
         until = now if self.quiet_since is None else self.quiet_since
         self.spoken_s = self._earlier_speech_s + until - self._speech_from
-        whole = self.reading.closure in (Closure.CLOSED, Closure.OPEN)
         if self._asked_at is None and self._quiet_for(
-            TRANSCRIBE_WHOLE_S if whole else TRANSCRIBE_OTHER_S, now
+            TRANSCRIBE_WHOLE_S if self.reading.whole else TRANSCRIBE_OTHER_S, now
         ):
             self._asked_at = now
             self._emit(Transcribe(self.listen.take))

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 WAKE_WORD_S = 1.1  # Recognition starts this far before a detection, so as to lose no word.
 WAKE_REST_S = 1  # The end of a wake word can score again.
+WAKE_LEAD_IN = 2 * wake.CHUNK  # What the detector gets of the stillness before a sound.
 FEED = 3 * BLOCK
 
 
@@ -153,6 +154,9 @@ class Ear:
         self.tell(HearingFailed(number))
 
     def _spot(self) -> None:
+        if self._activity.still:
+            self._spotted = max(self._spotted, self._tape.end - WAKE_LEAD_IN)
+            return
         if self._spotting or not self._wake_word or self._tape.end - self._spotted < wake.CHUNK:
             return
         self._spotted = max(self._spotted, self._tape.end - 2 * RATE)  # Stale sound wakes nothing.
