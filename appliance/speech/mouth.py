@@ -26,11 +26,11 @@ Phrase = tuple[str, int]  # A sentence, at a rate.
 class Mouth:
     tell: Tell
 
-    def __init__(self, voice: Voice, loop: Loop, cache_bytes: int = CACHE_BYTES) -> None:
+    def __init__(self, voice: Voice, loop: Loop) -> None:
         self.lane = Lane(loop, "voice")
         self.mixer = Mixer(lambda progress: loop.post(lambda: self.tell(progress)))
         self._voice = voice
-        self._cache = LRUCache[Phrase, Samples](cache_bytes, getsizeof=lambda sound: sound.nbytes)
+        self._cache = LRUCache[Phrase, Samples](CACHE_BYTES, getsizeof=lambda sound: sound.nbytes)
         self._wanted: deque[commands.Synthesise] = deque()
         self._rehearsals: deque[str] = deque()
         self._voicing: Phrase | None = None

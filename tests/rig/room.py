@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from appliance.audio.pcm import BLOCK, RATE, Reframer, silence
 from appliance.audio.room import Acoustics
+from appliance.floor.events import Hush, Typed
 from appliance.floor.states import State
 from appliance.replay import Replay
 from appliance.speech.model_files import ModelFiles
@@ -43,6 +44,7 @@ class Kitchen(Replay):
         )
         acoustics = Acoustics(echo_db, delay_s, noise_db)
         super().__init__(models.config(**settings), loaded, acoustics, slowdown)
+        self.models = loaded
         self.floor = self.appliance.conversation.floor
         self.wait(1)
 
@@ -52,6 +54,10 @@ class Kitchen(Replay):
         self.hear(blocks(people.script(*parts, person=person)))
         self.hear(blocks(silence(BLOCK - 1)))
         return self.loop.now()
+
+    def type(self, text):
+        self.appliance.conversation.tell(Typed(self.models.catalogue.interpreter.read(text)))
+        self.appliance.conversation.tell(Hush())
 
     def until(self, state, within_s=30):
         self.wait(within_s, until=lambda: self.floor.state is State(state))

@@ -19,9 +19,9 @@ def voice():
 
 
 class Rig:
-    def __init__(self, voice, **options):
+    def __init__(self, voice):
         self.loop, self.told = VirtualLoop(), []
-        self.mouth = Mouth(voice, self.loop, **options)
+        self.mouth = Mouth(voice, self.loop)
         self.mouth.tell = self.told.append
 
     def ready_at_once(self, sentence):
@@ -40,8 +40,10 @@ def test_a_sentence_said_before_or_rehearsed_is_ready_at_once(voice):
     assert [rig.ready_at_once(s) for s in ("Timer set.", "Hello.", "Hello.")] == [True, False, True]
 
 
-def test_the_cache_forgets_the_oldest_sentence_to_stay_within_its_size(voice):
-    rig = Rig(voice, cache_bytes=int(1.5 * voice.speak("Ten minutes.", RATE).nbytes))
+def test_the_cache_forgets_the_oldest_sentence_to_stay_within_its_size(voice, monkeypatch):
+    room_for_one = int(1.5 * voice.speak("Ten minutes.", RATE).nbytes)
+    monkeypatch.setattr("appliance.speech.mouth.CACHE_BYTES", room_for_one)
+    rig = Rig(voice)
     sentences = ("Ten minutes.", "Two minutes.", "Two minutes.", "Ten minutes.")
     assert [rig.ready_at_once(sentence) for sentence in sentences] == [False, False, True, False]
 
