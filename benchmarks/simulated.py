@@ -1,5 +1,6 @@
 """Measures in the simulated room, where work can be charged at another computer's speed."""
 
+import itertools
 import os
 import time
 from contextlib import contextmanager, nullcontext
@@ -88,7 +89,7 @@ def stock_on_a_pi(material, trials):
 
 
 class CaptureLoad:
-    """The fourth core: each block's share of the main loop, the echo canceller and the wake word."""
+    """The fourth core: the main loop, the mixer, the echo canceller and the wake word."""
 
     def __init__(self, kitchen):
         self.backlog_s = self.worst_s = self._spent_s = self._total_s = self._blocks = 0
@@ -136,7 +137,7 @@ def pi_projection(material, count):
             kitchen.until("speaking")
             kitchen.until("idle")
             runs = stretches(kitchen.aloud(began), gap_s=0.1)
-            gaps = [start - end for (_, end), (start, _) in zip(runs, runs[1:], strict=False)]
+            gaps = [start - end for (_, end), (start, _) in itertools.pairwise(runs)]
             figures[mode] |= load.figures() | {"longest_gap_in_a_story_s": round(max(gaps), 2)}
     return figures
 
