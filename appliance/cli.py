@@ -1,18 +1,21 @@
 """The command line. Each command imports what it needs as it runs, so light ones are quick."""
 
 import argparse
+import contextlib
 import json
 import logging
 import os
 import sys
+import time
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from appliance.config import Config, load
-from appliance.control.client import call, check_text
+from appliance.control.client import PATIENCE_S, call, check_text
 from appliance.floor.reading import Reading
+from appliance.service.logs import start_logging
 from appliance.trouble import Trouble
 
 
@@ -20,7 +23,7 @@ def run(config: Config, args: Namespace) -> None:
     """Run the daemon, first downloading any model that is missing."""
     from appliance import daemon
 
-    daemon.run(config, args.events)
+    daemon.run(config, args.config, args.events)
     # A model may be mid-run on another thread, which the interpreter's own exit would crash into.
     os._exit(0)
 
@@ -44,6 +47,40 @@ def status(config: Config, args: Namespace) -> None:
     """Show what the daemon is doing."""
     state = call(config.state_dir, "status")
     print(json.dumps(state) if args.json else "\n".join(_describe(state)))
+
+
+def reload(config: Config, _: Namespace) -> None:
+    """Have the daemon take up the configuration file, unless something in it is wrong."""
+    started = call(config.state_dir, "status")["started"]
+    call(config.state_dir, "reload")
+    deadline = time.monotonic() + PATIENCE_S
+    while time.monotonic() < deadline:
+        with contextlib.suppress(Trouble):
+            state = call(config.state_dir, "status")
+            if state["started"] != started and state["fault"] != "Starting":
+                return
+        time.sleep(0.2)
+    raise Trouble(f"The appliance has not come back after {PATIENCE_S} seconds. See its log.")
+
+
+def check(config: Config, _: Namespace) -> None:
+    """Prove the configuration by loading its models, and show the time zone and the measures."""
+    from appliance import locality
+    from appliance.speech.models import load_models
+
+    load_models(config)
+    print(f"Time zone: {locality.time_zone()}.\n  To change it: {locality.CHANGE_ZONE}")
+    print(f"Measures: {locality.measures(config)}.\n  To change them: {locality.CHANGE_MEASURES}")
+
+
+def doctor(config: Config, _: Namespace) -> None:
+    """Try the devices, the models and the clock, and say how to mend what is wrong."""
+    from appliance.doctor.examination import examine
+    from appliance.doctor.visit import Visit
+
+    visit = Visit(attended=sys.stdin.isatty())
+    examine(config, visit)
+    sys.exit(visit.failures > 0)
 
 
 def understand(config: Config, args: Namespace) -> None:
@@ -77,7 +114,7 @@ def replay(config: Config, args: Namespace) -> None:
     from appliance.replay import replay_file
 
     acoustics = Acoustics(args.echo_db, args.delay_s, args.noise_db)
-    replay_file(config, args.audio, acoustics, args.out, args.events, args.plot)
+    replay_file(config, args.audio, acoustics, args.out, args.events, args.plot, not args.untimed)
 
 
 def models(config: Config, _: Namespace) -> None:
@@ -98,6 +135,9 @@ def _describe(state: dict[str, Any]) -> list[str]:
     for timer in state["timers"]:
         minutes, seconds = divmod(round(timer["remaining_s"]), 60)
         lines.append(f"timer    {minutes}:{seconds:02} left  {timer['name'] or ''}".rstrip())
+    if state["keep_turns"]:
+        lines.append(f"privacy  recordings of the last {state['keep_turns']} turns are kept")
+    lines += [f"warning  {words}" for words in state["warnings"]]
     return [*lines, f"fault    {state['fault']}"] if state["fault"] else lines
 
 
@@ -142,20 +182,22 @@ def _parser() -> argparse.ArgumentParser:
     option("--echo-db", type=_between(-80, 30), help="let the microphone hear the speaker")
     option("--delay-s", type=_between(0, 2), default=0.03, help="how late the speaker plays")
     option("--noise-db", type=_between(-100, 0), help="add hiss, against full scale")
+    option("--untimed", action="store_true", help="as if this computer took no time to think")
     add(models)
+    add(check)
+    add(doctor)
+    add(reload)
     return parser
 
 
 def main() -> None:
     args = _parser().parse_args()
-    # The log has its own descriptor, since the usual one is silenced while devices are probed.
-    stream = os.fdopen(os.dup(2), "w")
-    logging.basicConfig(stream=stream, format="%(message)s")
-    logging.getLogger("appliance").setLevel(logging.INFO)
+    start_logging()
     try:
         args.command(load(args.config), args)
     except Trouble as trouble:
-        sys.exit(str(trouble))
+        logging.error("%s", trouble)
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:

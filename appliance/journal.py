@@ -61,7 +61,7 @@ def log_report(report: Report, _: float) -> None:
             log.info("Microphone: %(microphone)s. Speaker: %(speaker)s.", details)
         case "duplex":
             log.info("Using %(mode)s duplex: %(reason)s.", details)
-        case "fault":
+        case "fault" | "warning":
             log.warning("%(why)s", details)
         case "ready":
             log.info("Ready.")

@@ -56,6 +56,12 @@ class RealLoop:
     def __init__(self) -> None:
         self._calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
         self._running = True
+        self._job_began: dict[threading.Thread, float] = {}
+
+    @property
+    def longest_job_s(self) -> float:
+        """Of the jobs now running."""
+        return self.now() - min(self._job_began.copy().values(), default=self.now())
 
     def now(self) -> float:
         return time.monotonic()
@@ -68,9 +74,13 @@ class RealLoop:
 
         def work() -> None:
             while True:
-                self.post(jobs.get()())
+                job = jobs.get()
+                self._job_began[thread] = self.now()
+                self.post(job())
+                del self._job_began[thread], job
 
-        threading.Thread(target=work, name=name, daemon=True).start()
+        thread = threading.Thread(target=work, name=name, daemon=True)
+        thread.start()
         return jobs.put
 
     def run(self, tick: Call, every_s: float) -> None:

@@ -89,6 +89,7 @@ def replay_file(
     out: Path,
     events: Path | None,
     plot: Path | None,
+    slowdown: float = 1,
 ) -> None:
     for target in filter(None, (out, events, plot)):
         if target.resolve() == audio.resolve():
@@ -99,7 +100,7 @@ def replay_file(
         raise Trouble("--plot needs matplotlib: pip install matplotlib")
     blocks = read_blocks(audio)
     first = list(itertools.islice(blocks, 1))  # A bad file shows before the models load.
-    replay = Replay(config, load_models(config), acoustics)
+    replay = Replay(config, load_models(config), acoustics, slowdown)
     replay.hear(itertools.chain(first, blocks))
     recording = replay.finish()
     print_transcript(recording)

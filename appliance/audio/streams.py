@@ -5,6 +5,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,22 +25,41 @@ class Streams:
     def __init__(self, devices: Devices) -> None:
         self.captured: deque[tuple[Samples, float]] = deque(maxlen=BACKLOG_BLOCKS)
         self.played: deque[Samples] = deque(maxlen=BACKLOG_BLOCKS)
+        self.microphone: Endpoint | None = None
+        self.deaf: str | None = None  # Why there is only a speaker.
         self._open_streams: list[Any] = []
         self._last_capture = self._last_playback = time.monotonic()
         self._output_latency_s = 0.0
-        with _quietly():
-            self._portaudio = pyaudio.PyAudio()
+        self._portaudio = _start_portaudio()
         try:
-            self.microphone = devices.microphone(self._list("Input"))
-            self.speaker = devices.speaker(self._list("Output"))
-        except Trouble:
+            self.microphone = devices.microphone(_list(self._portaudio, "Input"))
+        except Trouble as trouble:
+            self.deaf = str(trouble)
+        try:
+            self.speaker = devices.speaker(_list(self._portaudio, "Output"))
+        except Trouble as trouble:
             self.close()
-            raise
+            raise Trouble(self.deaf or str(trouble)) from None
+
+    # A stream can die and still report that it is active, so these watch the callbacks.
+
+    @property
+    def microphone_idle_s(self) -> float:
+        return time.monotonic() - self._last_capture
+
+    @property
+    def speaker_idle_s(self) -> float:
+        return time.monotonic() - self._last_playback
+
+    @property
+    def quiet(self) -> bool:
+        """Whether all that is in `played` is silence."""
+        return not any(block.any() for block in self.played.copy())
 
     def start(self, mixer: Mixer, arrived: Callable[[], None]) -> None:
-        microphone, speaker = self.microphone, self.speaker
+        speaker = self.speaker
 
-        def capture(data: bytes, *_: object) -> tuple[None, int]:
+        def capture(microphone: Endpoint, data: bytes, *_: object) -> tuple[None, int]:
             self._last_capture = time.monotonic()
             speech = np.frombuffer(data, np.int16)[microphone.channel :: microphone.channels]
             self.captured.append((speech * np.float32(1 / 32768), self._last_capture))
@@ -55,14 +75,13 @@ class Streams:
         mixer.open(speaker.rate)
         output = self._open(speaker, play, output=True, output_device_index=speaker.index)
         self._output_latency_s = output.get_output_latency()
-        self._open(microphone, capture, input=True, input_device_index=microphone.index)
+        if microphone := self.microphone:
+            callback = partial(capture, microphone)
+            try:
+                self._open(microphone, callback, input=True, input_device_index=microphone.index)
+            except Trouble as trouble:
+                self.deaf = str(trouble)
         self._last_capture = self._last_playback = time.monotonic()
-
-    def stalled(self, longer_than_s: float) -> str | None:
-        """A stream can die and still report that it is active, so watch the callbacks."""
-        lasts = {"microphone": self._last_capture, "speaker": self._last_playback}
-        cutoff = time.monotonic() - longer_than_s
-        return next((role for role, last in lasts.items() if last < cutoff), None)
 
     def close(self) -> None:
         with _quietly():
@@ -87,18 +106,29 @@ class Streams:
         self._open_streams.append(stream)
         return stream
 
-    def _list(self, direction: str) -> list[Listed]:
-        default = self._portaudio.get_default_host_api_info()[f"default{direction}Device"]
-        count = self._portaudio.get_device_count()
-        return [
-            Listed(
-                index, info["name"], channels, round(info["defaultSampleRate"]), index == default
-            )
-            for index, info in enumerate(
-                map(self._portaudio.get_device_info_by_index, range(count))
-            )
-            if (channels := info[f"max{direction}Channels"])
-        ]
+
+def survey() -> tuple[list[Listed], list[Listed]]:
+    """The microphones and the speakers that are free."""
+    portaudio = _start_portaudio()
+    try:
+        return _list(portaudio, "Input"), _list(portaudio, "Output")
+    finally:
+        portaudio.terminate()
+
+
+def _start_portaudio() -> Any:
+    with _quietly():
+        return pyaudio.PyAudio()
+
+
+def _list(portaudio: Any, direction: str) -> list[Listed]:
+    default = portaudio.get_default_host_api_info()[f"default{direction}Device"]
+    infos = map(portaudio.get_device_info_by_index, range(portaudio.get_device_count()))
+    return [
+        Listed(index, info["name"], channels, round(info["defaultSampleRate"]), index == default)
+        for index, info in enumerate(infos)
+        if (channels := info[f"max{direction}Channels"])
+    ]
 
 
 @contextlib.contextmanager

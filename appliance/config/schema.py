@@ -122,6 +122,10 @@ class Cooking(Section):
     groceries: list[Text] = []
 
 
+class Privacy(Section):
+    keep_turns: Annotated[int, Field(ge=0, le=100)] = 0
+
+
 class Config(Section):
     state_dir: Location = Field(default_factory=lambda: user_state_path("appliance"))
     models_dir: Location = Field(default_factory=lambda: user_data_path("appliance") / "models")
@@ -132,6 +136,7 @@ class Config(Section):
     turns: Manners = Manners()
     panel: Panel = Field(default_factory=Panel)
     kitchen: Cooking = Field(default_factory=Cooking)
+    privacy: Privacy = Field(default_factory=Privacy)
     commands: list[Command] = []
 
     _places: dict[Key, str] = PrivateAttr(default_factory=dict)

@@ -18,7 +18,8 @@ MOST_ANNOUNCEMENTS = 100
 
 
 class Desk:
-    def __init__(self, appliance: Appliance) -> None:
+    def __init__(self, appliance: Appliance, reload: Callable[[], None] = lambda: None) -> None:
+        self.reload = reload
         self._appliance, self._conversation = appliance, appliance.conversation
         self._one_asker = threading.Lock()
         self._reply: Future[str] = Future()
@@ -44,7 +45,12 @@ class Desk:
         self._on_loop(announce)
 
     def mute(self, on: bool) -> None:
-        self._on_loop(lambda: self._appliance.set_muted(on))
+        appliance, saved = self._appliance, Future[str | None]()
+        self._on_loop(
+            lambda: appliance.set_muted(on, lambda: saved.set_result(appliance.keeper.trouble))
+        )
+        if cause := _wait(saved):
+            raise Trouble(f"Done, but only until the next restart, because {cause}.")
 
     def status(self) -> dict[str, object]:
         return self._on_loop(self._appliance.status)

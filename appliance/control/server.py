@@ -40,8 +40,10 @@ class _Handler(socketserver.StreamRequestHandler):
                 desk.mute(on)
             case {"command": "status"}:
                 return desk.status()
+            case {"command": "reload"}:
+                desk.reload()
             case _:
-                raise Trouble("The commands are ask, say, mute and status.")
+                raise Trouble("The commands are ask, say, mute, status and reload.")
         return None
 
 
@@ -51,9 +53,10 @@ class ControlServer(socketserver.ThreadingUnixStreamServer):
 
     def __init__(self, state_dir: Path, desk: Desk) -> None:
         self.desk = desk
-        self._path = state_dir / SOCKET
+        # The installer links it into /run, where a full or read-only disk cannot hinder it.
+        self._path = (state_dir / SOCKET).resolve()
         self._path.unlink(missing_ok=True)
-        with address(state_dir) as path:
+        with address(self._path.parent) as path:
             super().__init__(path, _Handler)
         threading.Thread(
             target=self.serve_forever, args=[3600], name="control", daemon=True
@@ -64,4 +67,5 @@ class ControlServer(socketserver.ThreadingUnixStreamServer):
         super().server_activate()
 
     def close(self) -> None:
-        self._path.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # The disk may have turned read-only.
+            self._path.unlink()

@@ -1,0 +1,1 @@
+"""`appliance doctor`: tries each part of the set-up in turn, and says how to mend what is wrong."""
