@@ -1,0 +1,1 @@
+"""The slow tests, which `script/test-system` runs: real systemd, arm64, and long runs."""
