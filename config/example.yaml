@@ -51,6 +51,9 @@ kitchen:
   measures: auto  # Whose cups and pints: us, uk or metric. auto follows the locale.
   groceries: []   # Things to recognise beyond the built-in ones, such as [za'atar, oat milk].
 
+privacy:
+  keep_turns: 0  # How many recent turns to keep as sound files, for `appliance replay`.
+
 commands: []  # Your own, as in docs/commands.md:
 # - name: tea
 #   sentences: ["how long does {kind} tea take"]
