@@ -66,7 +66,7 @@ def measure_echo(heard: Samples, played: Samples) -> Echo:
     length = min(len(heard), len(played)) // BLOCK * BLOCK
     heard, played = heard[:length], played[:length]
     delay = echo_delay(heard, np.concatenate((silence(round(LONGEST_DELAY_S * RATE)), played)))
-    cancel = Canceller()
+    cancel = Canceller(gentle=False)
     cleaned = np.concatenate(list(map(cancel, heard.reshape(-1, BLOCK), played.reshape(-1, BLOCK))))
     sounding = np.flatnonzero(played)
     start, end = (sounding[0] + sounding[-1]) // 2, sounding[-1]

@@ -18,7 +18,7 @@ COOL_IT = "See what else is running with `top`, and fit a heat sink. It needs a 
 
 def time_stages(models: Models) -> Iterator[Finding]:
     recogniser, take = models.recogniser, Take(Context())
-    detector, cancel = activity.VoiceActivity(), Canceller()
+    detector, cancel = activity.VoiceActivity(), Canceller(gentle=False)
     recogniser.warm_up()
     sound = models.voice.speak(REQUEST, RATE)
     length_s = len(sound) / RATE
