@@ -42,7 +42,9 @@ def call(state_dir: Path, command: str, **arguments: object) -> Any:
             connection.sendall(json.dumps({"command": command, **arguments}).encode() + b"\n")
             line = connection.makefile("rb").readline()
     except (FileNotFoundError, ConnectionRefusedError):
-        raise Trouble(f"No appliance is running on {state_dir}. Start it: appliance run") from None
+        installed = (state_dir / SOCKET).is_symlink()
+        start = "sudo systemctl start appliance" if installed else "appliance run"
+        raise Trouble(f"No appliance is running on {state_dir}. Start it: {start}") from None
     except PermissionError:
         raise Trouble(
             f"You may not open {state_dir / SOCKET}. Join the group that owns it, and log in again."

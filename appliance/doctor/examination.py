@@ -36,7 +36,7 @@ def _load(config: Config, visit: Visit) -> Models | None:
     except Trouble as trouble:
         remedy = (
             f"Mend that setting, or delete the model from {config.models_dir}. "
-            "Then run `appliance models`, with a network."
+            "Then run this again, with a network."
         )
         visit.report(Failure(str(trouble), remedy))
         return None

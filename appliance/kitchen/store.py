@@ -9,6 +9,7 @@ import functools
 import itertools
 import logging
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -23,8 +24,8 @@ FILE = "kitchen.sqlite"
 VERSION = 1
 LOCK_WAIT_S = 0.5
 _SCHEMA = (
-    "CREATE TABLE records (kind TEXT, id INTEGER, body TEXT, PRIMARY KEY (kind, id))",
-    "CREATE TABLE unreadable (kind TEXT, id INTEGER, body TEXT)",
+    "CREATE TABLE records (kind TEXT, id INTEGER, body TEXT, crc INTEGER, PRIMARY KEY (kind, id))",
+    "CREATE TABLE unreadable (kind TEXT, id INTEGER, body TEXT, crc INTEGER)",
     f"PRAGMA user_version = {VERSION}",
 )
 _CAUSES = {
@@ -85,19 +86,22 @@ class Store:
             if _version(database) == 0:
                 return
             # Row by row, so that whatever comes before the damage is rescued.
-            for kind, number, body in database.execute("SELECT kind, id, body FROM records"):
-                self._take(kind, number, body)
+            for row in database.execute("SELECT kind, id, CAST(body AS BLOB), crc FROM records"):
+                self._take(*row)
             if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 raise _Damaged("my file is damaged")
 
-    def _take(self, kind: str, number: int, body: str) -> None:
+    def _take(self, kind: str, number: int, body: bytes | None, crc: int | None) -> None:
         if kind not in Record.kinds:
             return  # Another release's, and no change of ours can touch it.
-        try:
-            self.saved = self.saved.put(_codec(kind).validate_json(body))
-        except ValidationError:
-            log.warning("The saved %s number %s cannot be read. It is left as it is.", kind, number)
-            self._unreadable.add((kind, number))
+        # SQLite checks only its own structure, and one flipped bit can make minute 30 minute 70.
+        if body and crc in (None, zlib.crc32(body)):
+            with contextlib.suppress(ValidationError):
+                if (record := _codec(kind).validate_json(body)).id == number:
+                    self.saved = self.saved.put(record)
+                    return
+        log.warning("The saved %s number %s cannot be read. It is left as it is.", kind, number)
+        self._unreadable.add((kind, number))
 
     def _write(self, path: Path, kitchen: Kitchen) -> None:
         with _opened(path) as database, database:
@@ -112,8 +116,9 @@ class Store:
                 database.execute(sql, key)
             for key in changed:
                 if record := kitchen.records.get(key):
-                    body = _codec(record.kind).dump_json(record).decode()
-                    database.execute("REPLACE INTO records VALUES (?, ?, ?)", (*key, body))
+                    body = _codec(record.kind).dump_json(record)
+                    row = *key, body.decode(), zlib.crc32(body)
+                    database.execute("REPLACE INTO records VALUES (?, ?, ?, ?)", row)
                 else:
                     database.execute("DELETE FROM records WHERE kind = ? AND id = ?", key)
         self._unreadable -= changed
@@ -141,6 +146,8 @@ def _opened(path: Path) -> Iterator[sqlite3.Connection]:
             # A commit is the journal's deletion, and only EXTRA waits for that to reach the card.
             database.execute("PRAGMA synchronous = EXTRA")
             yield database
+    except UnicodeDecodeError as error:  # SQLite's complaint quoted the damage.
+        raise _Damaged("my file is damaged") from error
     except sqlite3.DatabaseError as error:
         code = error.sqlite_errorcode & 0xFF
         if code in _DAMAGE:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import random
 import resource
 import signal
 import sqlite3
@@ -123,6 +124,19 @@ def test_a_corrupt_database_is_set_aside_and_the_device_starts_and_says_so(tmp_p
     assert len(Store(tmp_path / FILE).saved.all(Timer)) == 1
 
 
+def test_no_flipped_bit_stops_a_start_or_passes_for_good_data(tmp_path):
+    loaded_models()
+    sql(tmp_path, (FORMATS / f"{VERSION}.sql").read_text())
+    data, good = (tmp_path / FILE).read_bytes(), Store(tmp_path / FILE).saved.records
+    chance = random.Random(0)
+    places = [*range(120), *chance.sample([n for n, byte in enumerate(data) if byte], 500)]
+    for number, place in enumerate(places):
+        spoilt, path = bytearray(data), tmp_path / str(number)
+        spoilt[place] ^= 1 << chance.randrange(8)
+        path.write_bytes(spoilt)
+        assert Store(path).saved.records.items() <= good.items(), place
+
+
 def test_the_rows_ahead_of_the_damage_are_rescued(tmp_path):
     items = [Item("shopping", "x" * 100, id=number) for number in range(1, 200)]
     Store(tmp_path / FILE).save(Kitchen().put(*items))
@@ -158,13 +172,14 @@ def test_a_newer_releases_database_is_left_untouched_and_timers_still_ring(tmp_p
 
 def test_rows_that_cannot_be_read_are_kept_even_when_their_place_is_needed(tmp_path):
     Store(tmp_path / FILE).save(Kitchen().put(Mute(True)))
-    sql(tmp_path, "INSERT INTO records VALUES ('volume', 0, '{loud'), ('recipe', 1, '{}');")
+    sql(tmp_path, "INSERT INTO records VALUES ('volume', 0, '{loud', NULL);")
+    sql(tmp_path, "INSERT INTO records VALUES ('recipe', 1, '{}', NULL);")
 
     store = Store(tmp_path / FILE)
     assert store.saved == Kitchen().put(Mute(True))
     store.save(Kitchen().put(Volume(3)))
 
-    assert sql(tmp_path, "SELECT * FROM unreadable") == [("volume", 0, "{loud")]
+    assert sql(tmp_path, "SELECT * FROM unreadable") == [("volume", 0, "{loud", None)]
     assert sql(tmp_path, "SELECT kind FROM records ORDER BY kind") == [("recipe",), ("volume",)]
 
 

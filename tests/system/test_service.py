@@ -154,10 +154,19 @@ def test_failed_starts_are_spaced_out_and_never_given_up(machine, config):
     machine.wait_until_listening()
 
 
-def test_with_no_microphone_at_boot_it_starts_once_and_listens_when_one_comes(machine):
+def test_with_slow_storage_no_network_and_a_late_microphone_it_starts_only_once(machine):
+    drop_in = "/etc/systemd/system/appliance.service.d"
+    machine.run(f"mkdir {drop_in}; printf '[Service]\\nPrivateNetwork=yes' >{drop_in}/offline.conf")
     machine.halt()
     machine.sound.stop()
     machine.boot()
+    machine.run(f"rm -r {drop_in}")
+    process = wait_for(lambda: int(machine.unit("MainPID")), 60)
+    machine.run(f"kill -STOP {process}")  # As a read that does not return would.
+    time.sleep(95)  # Longer than systemd's usual patience.
+    assert machine.unit("SubState") == "start"
+    assert len(set(machine.run(f"readlink /proc/{{1,{process}}}/ns/net").split())) == 2
+    machine.run(f"kill -CONT {process}")
     wait_for(lambda: machine.unit("SubState") == "running", 120)
     assert "No microphone was found" in machine.unit("StatusText")
     time.sleep(25)  # Longer than the watchdog allows.
@@ -198,6 +207,7 @@ def test_on_a_spoilt_disk_it_starts_and_says_so_and_timers_ring(machine, cause, 
 
 
 def test_the_doctor_borrows_the_devices_and_gives_them_back(machine):
+    assert "Europe/London" in machine.run("appliance check", "cook")
     report = machine.attempt("appliance doctor", "cook").stdout
     print(report)
     assert "as the user appliance" in report
