@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from appliance.language.corrections import MARKERS
+from appliance.language.lexicon import table
 from appliance.language.templates import (
     AnyOrder,
     Capture,
@@ -20,13 +21,14 @@ from appliance.language.templates import (
     Phrases,
     Series,
 )
-from appliance.language.words import BACKCHANNELS, CLOSERS, OPENERS, UNKNOWN
+from appliance.language.words import ASKING, BACKCHANNELS, CLOSERS, GLUE, NEGATIONS, OPENERS, UNKNOWN
 
 T = TypeVar("T")
 
 DRAWS = 10  # For a template, unless it is a common one.
+CHATTER = 2  # How often each everyday word appears.
 STALE = 40  # Draws in a row that bring no new pair of words, after which a template is covered.
-# Words that the grammar must be able to hear, or it would bend them into a request.
+# What the grammar must hear most surely, or it would bend it into a request.
 DECOYS = (UNKNOWN, "don't", "do not", "not", "never", "didn't", "i", "you", "it", "that")
 
 
@@ -40,7 +42,15 @@ def grammar(templates: Iterable[tuple[Node, int]]) -> list[str]:
     ]
     refused = [f"don't {sentence}" for sentence in sentences[::100]]
     alone = (*CLOSERS, *sorted(BACKCHANNELS), *DECOYS, *MARKERS) * 5
-    return [*sentences, *polite, *refused, *sampler.left_out(), *alone]
+    return [*sentences, *polite, *refused, *sampler.left_out(), *alone, *_chatter()]
+
+
+def _chatter() -> Iterator[str]:
+    """Everyday words in no order, as a rough model of all other speech."""
+    everyday = " ".join(table(__package__, "everyday.txt")).split()
+    words = everyday * CHATTER + sorted(GLUE | ASKING | NEGATIONS) * 3 * CHATTER
+    random.Random(0).shuffle(words)
+    return (" ".join(words[at : at + 6]) for at in range(0, len(words), 6))
 
 
 class _Sampler:
@@ -60,7 +70,7 @@ class _Sampler:
             before = len(pairs)
             pairs.update(itertools.pairwise(["", *words, ""]))
             stale = 0 if len(pairs) > before else stale + 1
-            if stale > STALE:
+            if stale > max(STALE, len(pairs) * 3):
                 return
             if words:
                 yield " ".join(words)

@@ -39,13 +39,16 @@ class Splitter:
         """The items, or None if the words are no list of things."""
         items: list[list[str]] = [[]]
         last, last_kind = "", _Kind.AND
-        for phrase, kind in self._phrases(words.split()):
+        phrases = list(self._phrases(words.split()))
+        for at, (phrase, kind) in enumerate(phrases):
             if kind is _Kind.AND:
                 if last_kind in (_Kind.AND, _Kind.LEADING):
                     return None
                 items.append([])
             else:
-                if _starts_anew(last, last_kind, phrase, kind):
+                # Two things at the end of a list would have an "and": "crab cakes" is one.
+                pair = at == len(phrases) - 1 and (at < 2 or phrases[at - 2][1] is not _Kind.KNOWN)
+                if _starts_anew(last, last_kind, phrase, _Kind.OTHER if pair else kind):
                     items.append([])
                 items[-1] += phrase.split()
             last, last_kind = phrase, kind

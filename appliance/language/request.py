@@ -13,7 +13,7 @@ class Request:
     # When there is doubt: what may have been meant, likeliest first. None is acted on unasked.
     guesses: tuple["Request", ...] = ()
     heard: str = field(default="", compare=False)  # The words of a guess that need checking.
-    loose: bool = field(default=False, compare=False)  # No sentence fitted: this is the gist.
+    loose: bool = field(default=False, compare=False)  # It is a gist, or holds free text.
     interrupts: object = field(default=None, compare=False)  # What a question was waiting for.
 
     def doubted(self, *rivals: "Request") -> "Request":

@@ -95,6 +95,7 @@ class Phrases:
 class Computed:
     body: "Node"
     read: slots.Read
+    free: bool = False  # It also takes words that the grammar lacks.
 
     @cached_property
     def heads(self) -> frozenset[str]:
@@ -114,13 +115,13 @@ class Capture:
 Node = Letters | Series | Either | AnyOrder | Words | Capture
 
 
-def slot_names(node: Node) -> Iterator[str]:
+def captures(node: Node) -> Iterator[Capture]:
     match node:
-        case Capture(name):
-            yield name
+        case Capture():
+            yield node
         case Series(children) | Either(children) | AnyOrder(children):
             for child in children:
-                yield from slot_names(child)
+                yield from captures(child)
 
 
 class Compiler:
@@ -184,7 +185,8 @@ class Compiler:
             case slots.Choice(values):
                 return _phrases(values)
             case slots.FreeText(usual, never, longest, read):
-                return Computed(Either((self.compile(usual), Words(never, longest)), (1, 0)), read)
+                body = Either((self.compile(usual), Words(never, longest)), (1, 0))
+                return Computed(body, read, free=True)
             case slots.Pattern(template, read, rare):
                 forms = tuple(map(self.compile, (template, *rare)))
                 return Computed(Either(forms, (RARITY, *[1] * len(rare))), read)

@@ -20,11 +20,11 @@ from appliance.language.durations import say_duration
 from appliance.language.request import Request
 from appliance.language.slots import Choice, Slots
 from appliance.language.spelling import spell
-from appliance.language.templates import Compiler, TemplateError, literal_words, slot_names
+from appliance.language.templates import Compiler, TemplateError, captures, literal_words
 from appliance.skills.skill import Errand, Intent, Plan, Scene, Skill
 from appliance.trouble import Trouble
 
-DRAWS = 1500  # For one command, shared among its sentences.
+DRAWS = 1500  # The most for one command, shared among its sentences.
 
 _BLANK = re.compile(r"\{(\w+)\}")
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ def _faults(command: Command, compiler: Compiler) -> Iterator[tuple[Key, str]]:
     slots: set[str] = set()
     for line, sentence in enumerate(command.sentences):
         try:
-            slots.update(slot_names(compiler.compile(sentence)))
+            slots.update(capture.name for capture in captures(compiler.compile(sentence)))
         except TemplateError as error:
             yield ("sentences", line), str(error)
         if not spell(sentence):

@@ -95,6 +95,7 @@ def _is(things: Sequence[str]) -> str:
     "add {items} to <shopping>",
     "put {items} on <shopping>",
     "(add|put) {items} (to|on|onto) <list>",
+    "(at|and|had) {items} to <list>",  # As open vocabulary often hears "add".
     "add {groceries:items}",
     "(we need|(we|i) need (to buy|to get|more)|buy|(we're|we are|i'm) out of) {groceries:items}",
     "add [something|an item] to <list> [{items}]",
@@ -105,7 +106,7 @@ def _is(things: Sequence[str]) -> str:
     Gist("<any>", "<out> {items}"),
     Gist("(<out>|need to (buy|get)|need more)", "{groceries:items}"),
     needs=["items"],
-    draws=[1300, 150, 100, 60, 40],
+    draws=[1500, 150, 100, 0, 60, 40],
 )
 def add(scene: Scene, items: Sequence[str] = (), list: str = SHOPPING) -> Plan:
     if not items:

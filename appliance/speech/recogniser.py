@@ -1,24 +1,30 @@
-"""Vosk: on the grammar, which is quick and exact, and on open vocabulary when that finds nothing.
+"""From sound to a reading: on the grammar, which is quick and exact, then on open vocabulary.
 
-Everything here runs on the hearing lane.
+The grammar can hear only its own words, so it is believed only when they make up a whole sentence
+with no close rival. Everything here runs on the hearing lane.
 """
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import vosk
 
 from appliance.audio.pcm import RATE, Samples, silence, to_int16
 from appliance.floor.reading import Closure, Context, Reading
 from appliance.language.interpreter import Interpreter
-from appliance.trouble import Trouble
+from appliance.language.request import Request
+from appliance.language.words import DANGLING, NEGATIONS
+from appliance.speech.decoder import Decoder, Hearing, Model
+from appliance.speech.doubt import disputed, numerals, rival_numbers
 
-ALTERNATIVES = 10
 WAKE_LAG_S = 0.3  # The detector fires up to this long after the wake word ends.
+
+# Margins, in log likelihood.
+RUNNER_UP = 4.0  # A hearing this far behind the best may stand in for it, if it is a sentence.
+SHAKY = 3.0  # A food with a rival this close may be neither, but one that the grammar lacks.
+FAMILIAR = 6.0  # What a word from outside the grammar must win by.
+FEWEST_WORDS = 3  # Of a runner-up. Any noise has a short request among its hearings.
+MOST_GUESSES = 3
 
 
 @dataclass
@@ -31,44 +37,10 @@ class Take:
     partial: str = ""
 
 
-class Decoder:
-    """One Vosk recogniser, used again and again because replacing its grammar leaks."""
-
-    def __init__(self, model: Any, sentences: Sequence[str] = ()) -> None:
-        grammar = [json.dumps(sentences, ensure_ascii=False)] if sentences else []
-        self._vosk = vosk.KaldiRecognizer(model, RATE, *grammar)
-        self._vosk.SetMaxAlternatives(ALTERNATIVES)
-        self._vosk.SetWords(True)
-        self._fed_s = self._began_s = 0.0  # Vosk times words from the first sound it ever had.
-
-    def begin(self) -> None:
-        if self._fed_s > self._began_s:
-            self.finish()
-
-    def feed(self, sound: bytes) -> None:
-        self._fed_s += len(sound) / 2 / RATE
-        self._vosk.AcceptWaveform(sound)
-
-    def partial(self) -> str:
-        return str(json.loads(self._vosk.PartialResult())["partial"])
-
-    def finish(self, skip_s: float = 0) -> list[list[str]]:
-        """The words of each alternative, best first, less those mostly within `skip_s`."""
-        cutoff_s, self._began_s = self._began_s + skip_s, self._fed_s
-        alternatives = json.loads(self._vosk.FinalResult()).get("alternatives") or [{}]
-        return [
-            [w["word"] for w in each.get("result", []) if w["start"] + w["end"] >= 2 * cutoff_s]
-            for each in alternatives
-        ]
-
-
 class Recogniser:
     def __init__(self, folder: Path, interpreter: Interpreter, wake_phrases: Sequence[str]) -> None:
-        vosk.SetLogLevel(-2)
-        try:
-            self._model = vosk.Model(str(folder))
-        except Exception:  # Vosk raises nothing narrower.
-            raise Trouble(f"{folder} is not a usable Vosk model") from None
+        self._model = Model(folder)
+        self.knows = self._model.knows
         self._interpreter = interpreter
         self.model, self.interpreter = self._model, interpreter
         self._wake_phrases = [phrase.split() for phrase in wake_phrases if phrase]
@@ -92,32 +64,155 @@ class Recogniser:
         take.sound.append(to_int16(samples).tobytes())
         self._grammar.feed(take.sound[-1])
         earlier, take.partial = take.partial, self._grammar.partial()
-        return None if take.partial == earlier else self._read(take, take.partial.split())
+        if take.partial == earlier:
+            return None
+        words = take.partial.split()
+        return self._read(take, words[self._after_wake_word(take, words) :])
 
     def finish(self, take: Take) -> Reading:
-        skip_s = take.woke_s - WAKE_LAG_S if take.woke_s else 0
-        best, *others = self._grammar.finish(skip_s)
-        reading = self._read(take, best)
-        if take.stop_only or not reading.text or reading.backchannel:
+        hearings = self._hearings(take, self._grammar)
+        first = self._read(take, hearings[0].words)
+        if take.stop_only or not first.text or first.backchannel:
+            return first
+        for hearing in _contenders(hearings):
+            reading = first if hearing is hearings[0] else self._read(take, hearing.words)
+            if (request := _request(reading)) and not request.loose:
+                checked = self._checked(take, reading, hearing, hearings, self._grammar)
+                if checked is reading and self._is_shaky(take, request, hearing, hearings):
+                    return self._second_opinion(take, hearing) or reading
+                return checked
+            if first.closure is Closure.UNFINISHED and first.text.rpartition(" ")[2] in DANGLING:
+                break  # A runner-up would only be the same words, cut shorter.
+        reading = self._on_open_vocabulary(take, hearings[0], _request(first))
+        if first.closure is Closure.UNFINISHED and reading.closure is Closure.UNKNOWN:
+            return replace(reading, closure=Closure.UNFINISHED)
+        return reading
+
+    def _on_open_vocabulary(self, take: Take, on_grammar: Hearing, hint: Request | None) -> Reading:
+        hearings = self._decode(take, self._open_vocabulary)
+        first = self._read(take, hearings[0].words)
+        found = (first, hearings[0])
+        for hearing in (*_contenders(hearings), *_spliced(hearings[0], on_grammar)):
+            reading = self._read(take, hearing.words)
+            request = _request(reading)
+            # Anything but the best hearing needs the grammar to have found the same request.
+            if request and (hearing is hearings[0] or (hint and hint.intent == request.intent)):
+                if not request.guesses:
+                    found = (reading, hearing)
+                    break
+                found = found if found[0].taken else (reading, hearing)
+        return self._checked(take, *found, hearings, self._open_vocabulary)
+
+    def _is_shaky(
+        self, take: Take, request: Request, best: Hearing, hearings: Sequence[Hearing]
+    ) -> bool:
+        """Whether a slot that can hold any words was heard in more than one way."""
+        if not (free := self._interpreter.free_slots(request)):
+            return False
+        close = (h for h in hearings if h is not best and best.score - h.score < SHAKY)
+        rivals = (_request(self._read(take, hearing.words)) for hearing in close)
+        return any(
+            rival and rival.intent == request.intent and rival.slots.get(s) != request.slots[s]
+            for rival in rivals
+            for s in free
+        )
+
+    def _second_opinion(self, take: Take, on_grammar: Hearing) -> Reading | None:
+        """Open vocabulary's words for a free slot, if they fit the sound clearly better."""
+        ours = _request(self._read(take, on_grammar.words))
+        reading = self._on_open_vocabulary(take, on_grammar, ours)
+        theirs = _request(reading)
+        if not (ours and theirs) or theirs == ours or theirs.intent != ours.intent or theirs.guesses:
+            return None
+        if numerals(reading.text.split()) != numerals(on_grammar.words):
+            return None
+        # The two decoders' scores do not compare, so a third hears only these two sentences.
+        texts = (" ".join(on_grammar.words), reading.text)
+        judge = Decoder(self._model, [*texts, *map(" ".join, self._wake_phrases), "[unk]"])
+        scores: dict[str, float] = {}
+        for hearing in self._decode(take, judge):
+            scores.setdefault(" ".join(hearing.words), judge.by_ear(hearing))
+        familiar, foreign = (scores.get(text, -1e9) for text in texts)
+        return reading if foreign > familiar + FAMILIAR else None
+
+    def _checked(
+        self,
+        take: Take,
+        reading: Reading,
+        best: Hearing,
+        hearings: Sequence[Hearing],
+        decoder: Decoder,
+    ) -> Reading:
+        """The reading, turned into a question if a number in it may have been misheard."""
+        if not (request := _request(reading)):
             return reading
-        if reading.taken or reading.closure is Closure.UNFINISHED:
+        guesses = [(request, best.words)]
+        for words, likelier in rival_numbers(best, hearings, decoder.by_ear):
+            rival = _request(self._read(take, words))
+            if rival and rival.intent == request.intent and rival not in (g for g, _ in guesses):
+                guesses.insert(0 if likelier else len(guesses), (rival, words))
+        if len(guesses) == 1:
             return reading
-        for words in others:
-            if (reading := self._read(take, words)).taken:
-                return reading
-        for sound in take.sound:
-            if not take.abandoned:
-                self._open_vocabulary.feed(sound)
-        return self._read(take, self._open_vocabulary.finish(skip_s)[0])
+        first, *rest = (
+            replace(guess, guesses=(), heard=disputed(words, guesses[n == 0][1]))
+            for n, (guess, words) in enumerate(guesses[:MOST_GUESSES])
+        )
+        return replace(reading, meaning=first.doubted(*rest))
 
     @cached_property
     def _open_vocabulary(self) -> Decoder:
         return Decoder(self._model)
 
-    def _read(self, take: Take, words: list[str]) -> Reading:
+    def _decode(self, take: Take, decoder: Decoder) -> list[Hearing]:
+        for sound in take.sound:
+            if not take.abandoned:
+                decoder.feed(sound)
+        return self._hearings(take, decoder)
+
+    def _hearings(self, take: Take, decoder: Decoder) -> list[Hearing]:
+        """Each distinct hearing of what followed the wake word."""
+        cutoff_s = take.woke_s - WAKE_LAG_S if take.woke_s else 0
+        distinct: dict[str, Hearing] = {}
+        for timed, score in decoder.finish():
+            timed = tuple(word for word in timed if word.start_s + word.end_s >= 2 * cutoff_s)
+            skip = self._after_wake_word(take, [word.text for word in timed])
+            hearing = Hearing(timed[skip:], score)
+            distinct.setdefault(" ".join(hearing.words), hearing)
+        return list(distinct.values())
+
+    def _after_wake_word(self, take: Take, words: list[str]) -> int:
         for phrase in self._wake_phrases:
             # After a detection, whatever leads up to the wake word was not meant for us.
             reach = len(phrase) + (3 if take.woke_s else 0)
             if phrase[-1] in words[:reach]:
-                words = words[words.index(phrase[-1]) + 1 :]
+                return words.index(phrase[-1]) + 1
+        return 0
+
+    def _read(self, take: Take, words: list[str]) -> Reading:
         return self._interpreter.read(" ".join(words), take.context)
+
+
+def _request(reading: Reading) -> Request | None:
+    return reading.meaning if isinstance(reading.meaning, Request) else None
+
+
+def _contenders(hearings: Sequence[Hearing]) -> Iterator[Hearing]:
+    """The best, then those that may stand in for it. None may lose a "don't"."""
+    best, *others = hearings
+    yield best
+    for other in others:
+        if (
+            best.score - other.score < RUNNER_UP
+            and len(other.timed) >= FEWEST_WORDS
+            and NEGATIONS.intersection(best.words) <= set(other.words)
+        ):
+            yield other
+
+
+def _spliced(hearing: Hearing, donor: Hearing) -> Iterator[Hearing]:
+    """The hearing with one word at a time as the donor had it: "at daikon" becomes "add daikon"."""
+    for at, word in enumerate(hearing.timed):
+        middle_s = (word.start_s + word.end_s) / 2
+        for other in donor.timed:
+            if other.start_s <= middle_s < other.end_s and word.text not in NEGATIONS | {other.text}:
+                yield Hearing((*hearing.timed[:at], other, *hearing.timed[at + 1 :]), hearing.score)
