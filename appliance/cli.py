@@ -89,6 +89,7 @@ def understand(config: Config, args: Namespace) -> None:
 
     interpreter = Catalogue(config).interpreter
     if not args.audio:
+        _check_vocabulary(config)
         for line in open(0, encoding="utf-8-sig", errors="replace"):  # noqa: SIM115
             _print_meaning(line.strip(), interpreter.read(line))
         return
@@ -108,6 +109,19 @@ def understand(config: Config, args: Namespace) -> None:
         raise Trouble("\n".join(troubles))
 
 
+def list_(config: Config, args: Namespace) -> None:
+    """Print the shopping list, or another, one item a line."""
+    from appliance.kitchen.store import FILE, Store
+    from appliance.language.spelling import spell
+    from appliance.skills.lists import SHOPPING, items_on
+
+    store = Store(config.state_dir / FILE)
+    if store.refusal:
+        raise Trouble(f"The lists in {config.state_dir} cannot be read, because {store.refusal}.")
+    for item in items_on(store.saved, spell(" ".join(args.name)) or SHOPPING):
+        print(item.text)
+
+
 def replay(config: Config, args: Namespace) -> None:
     """Run the whole appliance against a recording, faster than real time."""
     from appliance.audio.room import Acoustics
@@ -123,6 +137,18 @@ def models(config: Config, _: Namespace) -> None:
 
     files = ModelFiles(config)
     print(*files.wake_words(), files.recogniser(), files.voice(), sep="\n")
+
+
+def _check_vocabulary(config: Config) -> None:
+    """Typed text needs no model, so none is downloaded for this."""
+    if (config.commands or config.kitchen.groceries) and (
+        config.models_dir / config.stt.model
+    ).exists():
+        from appliance.skills.commands import report_unknown_words
+        from appliance.speech.decoder import Model
+        from appliance.speech.model_files import ModelFiles
+
+        report_unknown_words(config, Model(ModelFiles(config).recogniser()).knows)
 
 
 def _describe(state: dict[str, Any]) -> list[str]:
@@ -141,8 +167,10 @@ def _describe(state: dict[str, Any]) -> list[str]:
     return [*lines, f"fault    {state['fault']}"] if state["fault"] else lines
 
 
-def _print_meaning(text: str, reading: Reading, **more: str) -> None:
+def _print_meaning(text: str, reading: Reading, **more: object) -> None:
     intent, slots = getattr(reading.meaning, "intent", None), getattr(reading.meaning, "slots", {})
+    if guesses := getattr(reading.meaning, "guesses", ()):
+        more["guesses"] = [guess.slots for guess in guesses]
     print(json.dumps({"text": text, "intent": intent, "slots": slots, **more}), flush=True)
 
 
@@ -161,7 +189,7 @@ def _parser() -> argparse.ArgumentParser:
 
     def add(command: Callable[[Config, Namespace], None]) -> Callable[..., object]:
         sub = commands.add_parser(
-            command.__name__, help=command.__doc__, description=command.__doc__
+            command.__name__.rstrip("_"), help=command.__doc__, description=command.__doc__
         )
         sub.add_argument("--config", type=Path, metavar="FILE", help="the configuration file")
         sub.set_defaults(command=command)
@@ -174,6 +202,7 @@ def _parser() -> argparse.ArgumentParser:
     add(status)("--json", action="store_true")
     add(mute)("state", nargs="?", choices=("on", "off"), default="on")
     add(understand)("audio", nargs="*", type=Path, metavar="AUDIO")
+    add(list_)("name", nargs="*", metavar="NAME")
     option = add(replay)
     option("audio", type=Path, metavar="AUDIO")
     option("--out", type=Path, required=True, metavar="WAV", help="what the speaker played")

@@ -14,6 +14,7 @@ from appliance.floor.reading import Reading
 from appliance.floor.states import State
 from appliance.language.interpreter import Interpreter
 from appliance.loop import VirtualLoop
+from appliance.skills.commands import report_unknown_words
 from appliance.speech.ear import Ear
 from appliance.speech.model_files import ModelFiles
 from appliance.speech.recogniser import Recogniser
@@ -28,6 +29,7 @@ class Listener:
         phrases = [phrase_of(model) for model in files.wake_words()]
         self._recogniser = Recogniser(files.recogniser(), interpreter, phrases)
         self._config = config
+        report_unknown_words(config, self._recogniser.model.knows)
 
     def understand(self, blocks: Iterable[Samples]) -> Reading:
         """The first turn, as if the wake word had come just before it."""

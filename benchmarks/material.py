@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from benchmarks.understanding import recording
 
 from appliance.audio.pcm import BLOCK, RATE, frame_power
 from appliance.config import load
@@ -16,6 +15,7 @@ from appliance.language.numbers import say_number
 from appliance.skills.catalogue import Catalogue
 from appliance.skills.skill import Scene
 from appliance.speech.model_files import ModelFiles
+from benchmarks.understanding import recording
 from tests.rig import models, people
 
 FOODS = "rice pizza chicken bread soup cake potato fish carrot noodle bacon porridge".split()

@@ -7,7 +7,6 @@ from contextlib import contextmanager, nullcontext
 from unittest import mock
 
 import numpy as np
-from benchmarks.understanding import noisy, recording
 
 from appliance.audio.pcm import BLOCK, BLOCK_S, RATE, Reframer, to_int16
 from appliance.floor import turn
@@ -18,6 +17,7 @@ from appliance.speech import mouth
 from appliance.speech.model_files import ModelFiles
 from benchmarks.material import speech_span, summary, trimmed
 from benchmarks.stock import CHUNK, Stock
+from benchmarks.understanding import noisy, recording
 from tests.rig import models, people
 from tests.rig.people import stretches
 from tests.rig.room import FULL, STORY, Kitchen

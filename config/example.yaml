@@ -49,7 +49,7 @@ panel:
 
 kitchen:
   measures: auto  # Whose cups and pints: us, uk or metric. auto follows the locale.
-  groceries: []   # Things to recognise beyond the built-in ones, such as [za'atar, oat milk].
+  groceries: []   # Things to recognise beyond the built-in ones, such as [kohlrabi, duck fat].
 
 privacy:
   keep_turns: 0  # How many recent turns to keep as sound files, for `appliance replay`.

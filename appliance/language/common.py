@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from appliance.language.durations import DURATION_SLOTS
 from appliance.language.items import Splitter
-from appliance.language.lexicon import groceries
+from appliance.language.lexicon import STAPLES, groceries
 from appliance.language.numbers import NUMBER_SLOTS
 from appliance.language.slots import Choice, FreeText, Pattern, Slot
 from appliance.language.templates import Compiler
@@ -46,9 +46,13 @@ def common(more_groceries: Iterable[str] = ()) -> Compiler:
         **DURATION_SLOTS,
         **TIME_SLOTS,
         "grocery": Choice.of(lexicon),
+        "staple": Choice.of(STAPLES),
         "counted": Pattern(
             "{grocery}",
-            rare=["(a|some|more|{small_number}|a dozen|a (bag|bottle|can|box|jar) of) {grocery}"],
+            rare=[
+                *["{staple}"] * 3,
+                "(a|the|some|more|{small_number}|a dozen|a (bag|bottle|can|box|jar) of) {grocery}",
+            ],
         ),
         "groceries": Pattern(
             "{counted}",

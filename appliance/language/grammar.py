@@ -21,7 +21,15 @@ from appliance.language.templates import (
     Phrases,
     Series,
 )
-from appliance.language.words import ASKING, BACKCHANNELS, CLOSERS, GLUE, NEGATIONS, OPENERS, UNKNOWN
+from appliance.language.words import (
+    ASKING,
+    BACKCHANNELS,
+    CLOSERS,
+    GLUE,
+    NEGATIONS,
+    OPENERS,
+    UNKNOWN,
+)
 
 T = TypeVar("T")
 

@@ -14,7 +14,7 @@ from appliance.language.grammar import DRAWS, grammar
 from appliance.language.matching import Matcher
 from appliance.language.request import Awaited, Offered, Request
 from appliance.language.spelling import spell
-from appliance.language.templates import Computed, Node, captures
+from appliance.language.templates import Node
 from appliance.language.words import BACKCHANNELS, DANGLING, OPENERS, without_courtesy
 
 __all__ = ["Interpreter", "Phrasing", "Request"]
@@ -76,16 +76,6 @@ class Interpreter:
         ]
         answers = [(form, ANSWER_DRAWS) for forms in self._answers.values() for form in forms]
         return grammar([*requests, *answers])
-
-    def free_slots(self, request: Request) -> set[str]:
-        """Those of its slots that could as well have held words from outside the grammar."""
-        return {
-            capture.name
-            for phrasing in self._ways_of(request)
-            for template in phrasing.templates
-            for capture in captures(template)
-            if isinstance(capture.filler, Computed) and capture.filler.free
-        } & request.slots.keys()
 
     def _verdict(self, words: str, offered: Offered) -> Reading | None:
         answer = _exact(words, [Phrasing(Request(YES_OR_NO), self._answers[YES_OR_NO])])
@@ -168,7 +158,10 @@ def _exact(words: str, phrasings: Sequence[Phrasing]) -> Reading:
     fit, phrasing = min(fits, key=lambda pair: pair[0].guessed)
     request = replace(phrasing.filled(fit.slots), loose=fit.guessed > 0)
     closure = Closure.OPEN if could_go_on else Closure.CLOSED
-    if phrasing.tentative or not request.slots.keys() >= set(phrasing.needs):
+    # People pause between the items of a list, and before the "and a half" of an hour.
+    listing = bool(fit.slots) and isinstance(fit.slots[-1][1], list)
+    lingers = could_go_on and (listing or words.endswith(("hour", "hours")))
+    if lingers or phrasing.tentative or not request.slots.keys() >= set(phrasing.needs):
         closure = Closure.UNKNOWN
     meaning = request.doubted() if phrasing.tentative else request
     return Reading(words, meaning, closure, stop=phrasing.stop, irreversible=phrasing.irreversible)

@@ -6,6 +6,52 @@ from importlib.resources import files
 
 from appliance.language.spelling import spell
 
+# The groceries that the recogniser should expect most.
+STAPLES = [
+    "milk",
+    "eggs",
+    "bread",
+    "butter",
+    "cheese",
+    "yogurt",
+    "cream",
+    "apples",
+    "bananas",
+    "oranges",
+    "lemons",
+    "grapes",
+    "strawberries",
+    "potatoes",
+    "onions",
+    "carrots",
+    "tomatoes",
+    "garlic",
+    "lettuce",
+    "spinach",
+    "broccoli",
+    "peas",
+    "peppers",
+    "mushrooms",
+    "chicken",
+    "beef",
+    "bacon",
+    "ham",
+    "fish",
+    "rice",
+    "pasta",
+    "flour",
+    "sugar",
+    "salt",
+    "cereal",
+    "beans",
+    "coffee",
+    "tea",
+    "juice",
+    "beer",
+    "wine",
+    "soap",
+]
+
 
 def table(package: str, name: str) -> Iterator[str]:
     """The lines of a data file, less blanks and comments."""

@@ -95,7 +95,6 @@ class Phrases:
 class Computed:
     body: "Node"
     read: slots.Read
-    free: bool = False  # It also takes words that the grammar lacks.
 
     @cached_property
     def heads(self) -> frozenset[str]:
@@ -186,7 +185,7 @@ class Compiler:
                 return _phrases(values)
             case slots.FreeText(usual, never, longest, read):
                 body = Either((self.compile(usual), Words(never, longest)), (1, 0))
-                return Computed(body, read, free=True)
+                return Computed(body, read)
             case slots.Pattern(template, read, rare):
                 forms = tuple(map(self.compile, (template, *rare)))
                 return Computed(Either(forms, (RARITY, *[1] * len(rare))), read)

@@ -51,7 +51,9 @@ TIME_SLOTS: dict[str, Slot] = {
     "weekday": Choice({name: index for index, name in enumerate(WEEKDAYS)}),
     "hour_of_twelve": Choice({say_number(n): n for n in range(1, 13)}),
     "hour_of_day": Choice({say_number(n): n for n in (0, *range(13, 24))}),
-    "minute_of_hour": Choice({say_minutes_past(n): n for n in range(60)} | {"hundred": 0}),
+    "minute_of_hour": Choice(
+        {say_minutes_past(n): n for n in range(60)} | {"hundred": 0, "zero zero": 0}
+    ),
     "minutes_off": Choice(
         {say_number(n) + unit: n for n in (5, 10, 20, 25) for unit in ("", " minutes")}
         | {"quarter": 15, "a quarter": 15, "half": 30}

@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from appliance import skills
@@ -14,7 +14,7 @@ from appliance.language.gist import MANNERS, CompiledGist
 from appliance.language.interpreter import YES_OR_NO, Interpreter, Phrasing
 from appliance.language.request import Awaited, Offered, Request
 from appliance.language.templates import Compiler
-from appliance.skills.commands import unheard_words, users_skills
+from appliance.skills.commands import users_skills
 from appliance.skills.ringing import with_missed
 from appliance.skills.skill import Intent, Plan, Scene, Skill
 
@@ -29,7 +29,6 @@ def _built_in() -> Iterator[Skill]:
 
 class Catalogue:
     def __init__(self, config: Config) -> None:
-        self._config = config
         shared = common(config.kitchen.groceries)
         # The user's own sentences come first, and so win a tie.
         self._skills = [*users_skills(config, shared), *_built_in()]
@@ -61,10 +60,6 @@ class Catalogue:
         for skill in self._skills:
             if skill.warm_up:
                 skill.warm_up()
-
-    def check_vocabulary(self, knows: Callable[[str], bool]) -> list[str]:
-        """A complaint for each word of the user's that the speech model could never hear."""
-        return list(unheard_words(self._config, knows))
 
     def plan(self, request: object, scene: Scene) -> Plan:
         if not isinstance(request, Request):

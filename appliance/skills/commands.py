@@ -82,8 +82,8 @@ def _is_fixed_address(url: str) -> bool:
         return False
 
 
-def unheard_words(config: Config, knows: Callable[[str], bool]) -> Iterator[str]:
-    """A complaint for each of the user's words that the recogniser does not know."""
+def report_unknown_words(config: Config, knows: Callable[[str], bool]) -> None:
+    """Warn of each of the user's words that the recogniser lacks. They can still be typed."""
     said: dict[Key, list[str]] = {
         ("kitchen", "groceries", line): spell(grocery).split()
         for line, grocery in enumerate(config.kitchen.groceries)
@@ -101,7 +101,7 @@ def unheard_words(config: Config, knows: Callable[[str], bool]) -> Iterator[str]
                     f"the speech model does not know the word {word!r}, and will never hear it. "
                     "Use another word, or spell it as shorter words that sound the same."
                 )
-                yield str(config.trouble(key, problem))
+                log.warning("%s", config.trouble(key, problem))
 
 
 def _fill(text: str, slots: Slots, render: Callable[[str], str] = str) -> str:

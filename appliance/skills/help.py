@@ -20,6 +20,8 @@ _ALSO = {"reminders": "alarms", "the shopping list": "lists", "math": "sums", "m
 skill = Skill("help", slots={"topic": Choice({topic: topic for topic in EXAMPLES} | _ALSO)})
 
 
-@skill.intent("", "(help [me]|what can (you do|i say|i ask [you]))", "help with {topic}")
+@skill.intent(
+    "", "(help [me]|what can (you do|i say|i ask [you]))", "help with {topic}", draws=[30]
+)
 def give_help(scene: Scene, topic: str | None = None) -> Plan:
     return Plan(f"You can say: {'. Or: '.join(EXAMPLES[topic])}." if topic else OVERVIEW)

@@ -106,7 +106,7 @@ def _is(things: Sequence[str]) -> str:
     Gist("<any>", "<out> {items}"),
     Gist("(<out>|need to (buy|get)|need more)", "{groceries:items}"),
     needs=["items"],
-    draws=[1500, 150, 100, 0, 60, 40],
+    draws=[1800, 150, 100, 0, 60, 40],
 )
 def add(scene: Scene, items: Sequence[str] = (), list: str = SHOPPING) -> Plan:
     if not items:

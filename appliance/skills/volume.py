@@ -58,7 +58,7 @@ def _to(level: int) -> Plan:
     Gist("(<volume>|turn it)", "(to|at) [level] {level}", "[<up>|<down>]"),
     Gist("volume", slack=2),
     needs=["level"],
-    draws=[30],
+    draws=[60],
 )
 def set_level(scene: Scene, level: int | None = None) -> Plan:
     if level is None or level > LOUDEST:

@@ -1,4 +1,4 @@
-"""Deciding that a number may have been misheard. Margins are differences in log likelihood."""
+"""Deciding that words may have been misheard. Margins are differences in log likelihood."""
 
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -16,7 +16,7 @@ _TY = {say_number(10 + digit): say_number(10 * digit) for digit in range(3, 10)}
 _TWIN = _TY | {ty: teen for teen, ty in _TY.items()}
 
 
-def numerals(words: Sequence[str]) -> list[str]:
+def _numerals(words: Sequence[str]) -> list[str]:
     return [word for word in words if word in NUMERALS]
 
 
@@ -33,7 +33,7 @@ def rival_numbers(
                 if lead < own:
                     yield twin, lead < (own - its) / 2
     for other in others:
-        ours, theirs = numerals(best.words), numerals(other.words)
+        ours, theirs = _numerals(best.words), _numerals(other.words)
         twinned = [_TY.get(word, word) for word in ours] == [_TY.get(word, word) for word in theirs]
         if not twinned and best.score - other.score < CLOSE:
             yield other.words, False
@@ -51,3 +51,12 @@ def disputed(words: Sequence[str], other: Sequence[str]) -> str:
     while end < len(words) and words[end] in NUMERALS | TIME_UNITS:
         end += 1
     return " ".join(words[start:end] or words)
+
+
+def sound_alike(one: str, other: str) -> bool:
+    """Going by spelling. To a cook, "pastor" is pasta however well it fits the sound."""
+    ours, theirs = (
+        "".join(word for word in a.split() if word not in b.split())
+        for a, b in ((one, other), (other, one))
+    )
+    return SequenceMatcher(None, ours, theirs).ratio() > 0.65

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from appliance.config import Config
 from appliance.skills.catalogue import Catalogue
+from appliance.skills.commands import report_unknown_words
 from appliance.speech.model_files import ModelFiles
 from appliance.speech.recogniser import Recogniser
 from appliance.speech.voice import Voice
@@ -27,4 +28,5 @@ def load_models(config: Config) -> Models:
         recogniser = pool.submit(Recogniser, folder, catalogue.interpreter, phrases)
         voice = pool.submit(Voice, voice_file, config.tts.speed)
         wake_word = WakeWord(wake_words, config.wake.threshold)
+        report_unknown_words(config, recogniser.result().model.knows)
         return Models(catalogue, wake_word, recogniser.result(), voice.result())

@@ -15,14 +15,13 @@ from appliance.language.interpreter import Interpreter
 from appliance.language.request import Request
 from appliance.language.words import DANGLING, NEGATIONS
 from appliance.speech.decoder import Decoder, Hearing, Model
-from appliance.speech.doubt import disputed, numerals, rival_numbers
+from appliance.speech.doubt import disputed, rival_numbers, sound_alike
 
 WAKE_LAG_S = 0.3  # The detector fires up to this long after the wake word ends.
 
 # Margins, in log likelihood.
 RUNNER_UP = 4.0  # A hearing this far behind the best may stand in for it, if it is a sentence.
-SHAKY = 3.0  # A food with a rival this close may be neither, but one that the grammar lacks.
-FAMILIAR = 6.0  # What a word from outside the grammar must win by.
+SHAKY = 2.0  # A food with a rival this close may be neither, but one that the grammar lacks.
 FEWEST_WORDS = 3  # Of a runner-up. Any noise has a short request among its hearings.
 MOST_GUESSES = 3
 
@@ -39,10 +38,8 @@ class Take:
 
 class Recogniser:
     def __init__(self, folder: Path, interpreter: Interpreter, wake_phrases: Sequence[str]) -> None:
-        self._model = Model(folder)
-        self.knows = self._model.knows
-        self._interpreter = interpreter
-        self.model, self.interpreter = self._model, interpreter
+        self.model = Model(folder)
+        self.interpreter = interpreter
         self._wake_phrases = [phrase.split() for phrase in wake_phrases if phrase]
         sentences = interpreter.grammar()
         woken = [
@@ -50,7 +47,7 @@ class Recogniser:
             for phrase in wake_phrases
             for sentence in (*sentences[::5], *[""] * (len(sentences) // 20))
         ]
-        self._grammar = Decoder(self._model, [*sentences, *woken])
+        self._grammar = Decoder(self.model, [*sentences, *woken])
 
     def warm_up(self) -> None:
         take = Take(Context())
@@ -79,7 +76,7 @@ class Recogniser:
             if (request := _request(reading)) and not request.loose:
                 checked = self._checked(take, reading, hearing, hearings, self._grammar)
                 if checked is reading and self._is_shaky(take, request, hearing, hearings):
-                    return self._second_opinion(take, hearing) or reading
+                    return self._second_opinion(take, request, hearing) or reading
                 return checked
             if first.closure is Closure.UNFINISHED and first.text.rpartition(" ")[2] in DANGLING:
                 break  # A runner-up would only be the same words, cut shorter.
@@ -106,34 +103,26 @@ class Recogniser:
     def _is_shaky(
         self, take: Take, request: Request, best: Hearing, hearings: Sequence[Hearing]
     ) -> bool:
-        """Whether a slot that can hold any words was heard in more than one way."""
-        if not (free := self._interpreter.free_slots(request)):
-            return False
+        """Whether its items were heard in several ways, as happens when the grammar lacks one."""
         close = (h for h in hearings if h is not best and best.score - h.score < SHAKY)
         rivals = (_request(self._read(take, hearing.words)) for hearing in close)
-        return any(
-            rival and rival.intent == request.intent and rival.slots.get(s) != request.slots[s]
-            for rival in rivals
-            for s in free
+        return "items" in request.slots and any(
+            rival and rival != request and rival.intent == request.intent for rival in rivals
         )
 
-    def _second_opinion(self, take: Take, on_grammar: Hearing) -> Reading | None:
-        """Open vocabulary's words for a free slot, if they fit the sound clearly better."""
-        ours = _request(self._read(take, on_grammar.words))
+    def _second_opinion(self, take: Take, ours: Request, on_grammar: Hearing) -> Reading | None:
+        """Open vocabulary's items, if they are other things and fit the sound far better."""
         reading = self._on_open_vocabulary(take, on_grammar, ours)
         theirs = _request(reading)
-        if not (ours and theirs) or theirs == ours or theirs.intent != ours.intent or theirs.guesses:
+        if not theirs or theirs.intent != ours.intent or theirs.guesses:
             return None
-        if numerals(reading.text.split()) != numerals(on_grammar.words):
+        if sound_alike(*(" ".join(one.slots.get("items", ())) for one in (ours, theirs))):
             return None
         # The two decoders' scores do not compare, so a third hears only these two sentences.
-        texts = (" ".join(on_grammar.words), reading.text)
-        judge = Decoder(self._model, [*texts, *map(" ".join, self._wake_phrases), "[unk]"])
-        scores: dict[str, float] = {}
-        for hearing in self._decode(take, judge):
-            scores.setdefault(" ".join(hearing.words), judge.by_ear(hearing))
-        familiar, foreign = (scores.get(text, -1e9) for text in texts)
-        return reading if foreign > familiar + FAMILIAR else None
+        familiar = " ".join(on_grammar.words)
+        judge = Decoder(self.model, [familiar, reading.text, *map(" ".join, self._wake_phrases)])
+        in_the_running = [" ".join(hearing.words) for hearing in self._decode(take, judge)]
+        return None if familiar in in_the_running else reading
 
     def _checked(
         self,
@@ -149,7 +138,11 @@ class Recogniser:
         guesses = [(request, best.words)]
         for words, likelier in rival_numbers(best, hearings, decoder.by_ear):
             rival = _request(self._read(take, words))
-            if rival and rival.intent == request.intent and rival not in (g for g, _ in guesses):
+            alike = rival and (rival.intent, set(rival.slots)) == (
+                request.intent,
+                set(request.slots),
+            )
+            if rival and alike and rival not in (guess for guess, _ in guesses):
                 guesses.insert(0 if likelier else len(guesses), (rival, words))
         if len(guesses) == 1:
             return reading
@@ -161,7 +154,7 @@ class Recogniser:
 
     @cached_property
     def _open_vocabulary(self) -> Decoder:
-        return Decoder(self._model)
+        return Decoder(self.model)
 
     def _decode(self, take: Take, decoder: Decoder) -> list[Hearing]:
         for sound in take.sound:
@@ -189,7 +182,7 @@ class Recogniser:
         return 0
 
     def _read(self, take: Take, words: list[str]) -> Reading:
-        return self._interpreter.read(" ".join(words), take.context)
+        return self.interpreter.read(" ".join(words), take.context)
 
 
 def _request(reading: Reading) -> Request | None:
@@ -203,7 +196,7 @@ def _contenders(hearings: Sequence[Hearing]) -> Iterator[Hearing]:
     for other in others:
         if (
             best.score - other.score < RUNNER_UP
-            and len(other.timed) >= FEWEST_WORDS
+            and len(other.timed) >= max(FEWEST_WORDS, len(best.timed) - 1)
             and NEGATIONS.intersection(best.words) <= set(other.words)
         ):
             yield other
@@ -214,5 +207,7 @@ def _spliced(hearing: Hearing, donor: Hearing) -> Iterator[Hearing]:
     for at, word in enumerate(hearing.timed):
         middle_s = (word.start_s + word.end_s) / 2
         for other in donor.timed:
-            if other.start_s <= middle_s < other.end_s and word.text not in NEGATIONS | {other.text}:
+            if other.start_s <= middle_s < other.end_s and word.text not in NEGATIONS | {
+                other.text
+            }:
                 yield Hearing((*hearing.timed[:at], other, *hearing.timed[at + 1 :]), hearing.score)

@@ -6,7 +6,8 @@ are the words that the device itself was saying, and anything-else.
 
 from appliance.floor.reading import Reading
 from appliance.language.spelling import spell
-from appliance.speech.recogniser import Decoder, Recogniser
+from appliance.speech.decoder import Decoder
+from appliance.speech.recogniser import Recogniser
 
 STOP = "stop"
 # Enough sounds that other talk has somewhere to go, and the words that would undo a "stop".
@@ -22,5 +23,5 @@ class StopWord:
         own = spell(own_words)
         decoder = Decoder(self._model, [STOP, f"{own} {STOP}", own, *_RIVALS.split()])
         decoder.feed(sound)
-        others = [word for word in decoder.finish()[0] if word not in own.split()]
+        others = [word for word in decoder.finish()[0].words if word not in own.split()]
         return self._reading if others == [STOP] else None

@@ -16,6 +16,8 @@ read = built_in().interpreter.read
         ("could you put a timer on for", Closure.UNFINISHED),
         ("add eggs and", Closure.UNFINISHED),
         ("set a timer", Closure.UNKNOWN),
+        ("add eggs", Closure.UNKNOWN),
+        ("set a timer for an hour", Closure.UNKNOWN),
         ("lovely weather", Closure.UNKNOWN),
         ("set a timer for ten minutes", Closure.OPEN),
         ("add eggs to my shopping list", Closure.CLOSED),

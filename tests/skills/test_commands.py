@@ -8,6 +8,7 @@ import pytest
 
 from appliance.config import load
 from appliance.skills.catalogue import Catalogue
+from appliance.skills.commands import report_unknown_words
 from appliance.trouble import Trouble
 from tests.skills.cook import Cook
 
@@ -107,9 +108,10 @@ def test_a_faulty_command_is_reported_with_its_line(configured, command, complai
         Catalogue(configured(**{"sentences": "lamp {text}"} | command))
 
 
-def test_a_word_that_the_model_does_not_know_is_reported_with_its_line(configured):
+def test_a_word_that_the_model_does_not_know_is_reported_with_its_line(configured, caplog):
     config = configured(sentences="(un|)dim the lamp[s] {hue}", lists={"hue": ["red", "blurple"]})
     known = {"dim", "the", "lamp", "lamps", "red"}
-    first, second = Catalogue(config).check_vocabulary(known.__contains__)
+    report_unknown_words(config, known.__contains__)
+    first, second = caplog.messages
     assert ":3: commands[0].sentences[0]:" in first and "'undim'" in first
     assert ":4: commands[0].lists.hue[1]:" in second and "'blurple'" in second

@@ -79,12 +79,12 @@ def _say_date(day: date, today: date) -> str:
 
 @skill.intent(
     "date",
-    "(<what_is> the date|what (day|date) (is it|will it be)) [<day>]",
+    "(<what_is> the (date|day)|what (day|date) (is it|will it be)) [<day>]",
     "(<what_is> {near_day:days} date|what day is {near_day:days})",
     Gist("<date>", "[<day>]", "[<date>]", "[year]", "[today]", asks=True),
     Gist("<day>", "(what|what's|which)", asks=True),
     Gist("is (it|{near_day:days}) [a] {weekday:_}", "[<day>]", asks=True),
-    draws=[30],
+    draws=[50],
 )
 def tell_date(scene: Scene, days: int = 0) -> Plan:
     if abs(days) > FURTHEST_DAYS:
