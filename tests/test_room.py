@@ -56,9 +56,9 @@ def test_the_wake_cue_echoing_into_the_microphone_changes_nothing(gap_s):
     heard = []
     for echo_db in (None, 10):
         kitchen = Kitchen(echo_db=echo_db, audio={"aec": "none"})
-        kitchen.ask("Hey Jarvis.", gap_s, "Fifteen minute timer.", person="cori")
+        kitchen.ask("Hey Jarvis.", gap_s, "Twelve minute timer.", person="cori")
         heard.append((kitchen.events("transcript")[0]["text"], kitchen.timers()))
-    assert heard[0] == heard[1] and kitchen.timers() == [(None, 900)]
+    assert heard[0] == heard[1] and kitchen.timers() == [(None, 720)]
 
 
 def test_a_pause_in_an_unfinished_request_is_waited_out():

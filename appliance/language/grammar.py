@@ -56,7 +56,7 @@ def grammar(templates: Iterable[tuple[Node, int]]) -> list[str]:
 def _chatter() -> Iterator[str]:
     """Everyday words in no order, as a rough model of all other speech."""
     everyday = " ".join(table(__package__, "everyday.txt")).split()
-    words = everyday * CHATTER + sorted(GLUE | ASKING | NEGATIONS) * 3 * CHATTER
+    words = [*everyday, *sorted(GLUE | ASKING | NEGATIONS)] * CHATTER
     random.Random(0).shuffle(words)
     return (" ".join(words[at : at + 6]) for at in range(0, len(words), 6))
 

@@ -30,8 +30,7 @@ HOW_LONG = "For how long?"
 NO_TIMERS = "There are no timers running."
 OUT_OF_RANGE = "A timer can run from one second to three days."
 
-_DISHES = """pasta rice egg eggs tea pizza bread chicken potatoes oven cake cookies soup laundry
-    noodles fish steak roast turkey dough sauce vegetables coffee dinner lunch grill washing"""
+_DISHES = "pasta rice egg eggs tea pizza bread chicken potatoes oven cake cookies soup laundry"
 _NO_NAME = word_set("""
     all both every or set start create cancel stop pause resume delete clear remove restart reset
     add take change timer timers alarm new another more less left off up down first last called
@@ -162,7 +161,7 @@ def _changing(
     Gist("(<nudge>|alarm|reminder)", "[when] <long>", "[{note}]", "[when]", slack=1),
     Gist("(set|start|time)", "<long>", "[<for_name>]"),
     needs=["duration_s"],
-    draws=[500, 250, 250, 10, 40, 20, 60, 60, 60],
+    draws=[500, 500, 250, 10, 40, 20, 60, 60, 60],
 )
 @skill.intent(
     "start",

@@ -11,6 +11,7 @@ CLOSE = 1.0  # Another number that scores within this of the best is a rival.
 # "Sixty minutes" and "sixteen minutes" differ by one nasal beside another, and the model leans
 # toward "-teen". These are the leads, by ear alone, beyond which each is believed.
 TEEN_LEAD, TY_LEAD = 3.9, 1.9
+LIKELIER_FIFTEEN = 1.6  # It is the one "-teen" that people ask for more often than its twin.
 
 _TY = {say_number(10 + digit): say_number(10 * digit) for digit in range(3, 10)}
 _TWIN = _TY | {ty: teen for teen, ty in _TY.items()}
@@ -29,6 +30,7 @@ def rival_numbers(
             twin = [*best.words[:at], _TWIN[word], *best.words[at + 1 :]]
             if rival := next((other for other in others if other.words == twin), None):
                 lead = by_ear(best) - by_ear(rival)
+                lead += LIKELIER_FIFTEEN * ((word == "fifteen") - (word == "fifty"))
                 own, its = (TEEN_LEAD, TY_LEAD) if word in _TY else (TY_LEAD, TEEN_LEAD)
                 if lead < own:
                     yield twin, lead < (own - its) / 2
