@@ -23,6 +23,7 @@ from appliance.responder import Responder
 from appliance.speech.ear import Ear
 from appliance.speech.models import Models
 from appliance.speech.mouth import Mouth
+from appliance.trouble import Trouble
 
 WATCH_EVERY_S = 0.1
 STARTING = "Starting"
@@ -43,7 +44,7 @@ class Appliance:
         self.taps: list[Callable[[Samples], None]] = []  # Given what is heard, unless muted.
         self._health = Health(keeper, self.conversation, loop.now)
         self._started = time.time()
-        self._ready = self._speaker_gone = self._flat_logged = False
+        self._ready = self._speaker_gone = self._flat_logged = self._switch_closed = False
         self._look: Look | None = None
         self._next_watch = 0.0
         self._muted = keeper.kitchen.the(Mute).on
@@ -110,17 +111,19 @@ class Appliance:
         self._ear.captured(samples, ended_at)
 
     def set_muted(self, on: bool, saved: Callable[[], None] = lambda: None) -> None:
+        if self._switch_closed and not on:
+            raise Trouble("The mute switch is closed. Only the switch can undo that.")
         kitchen = self.keeper.kitchen
         self.keeper.replace(kitchen if on == self._muted else kitchen.put(Mute(on)), saved)
 
+    def flip_mute_switch(self, closed: bool) -> None:
+        self._switch_closed = closed
+        self.set_muted(closed)
+
     def press(self) -> None:
         """The action button: dismiss a ring, or else interrupt, or else talk."""
-        if self.keeper.kitchen.all(Ring):
-            self.conversation.tell(
-                events.Typed(replace(self.catalogue.interpreter.read("stop"), text=""))
-            )
-        else:
-            self.conversation.tell(events.Pressed())
+        stop = events.Typed(replace(self.catalogue.interpreter.read("stop"), text=""))
+        self.conversation.tell(stop if self.conversation.floor.ringing else events.Pressed())
 
     def status(self) -> dict[str, object]:
         kitchen, now = self.keeper.kitchen, self.keeper.now()

@@ -59,7 +59,7 @@ def run(config: Config, config_file: Path | None, events_file: Path | None) -> N
             config.panel,
             conversation.claim_user_turn,
             press=lambda: loop.post(appliance.press),
-            set_muted=lambda on: loop.post(partial(appliance.set_muted, on)),
+            set_muted=lambda on: loop.post(partial(appliance.flip_mute_switch, on)),
         )
         turns = recorder.Recorder(
             config.state_dir / recorder.FOLDER, config.privacy.keep_turns, loop

@@ -91,10 +91,16 @@ def replay_file(
     plot: Path | None,
     slowdown: float = 1,
 ) -> None:
-    for target in filter(None, (out, events, plot)):
+    targets = [target for target in (out, events, plot) if target]
+    if len({target.resolve() for target in targets}) < len(targets):
+        raise Trouble("Each output needs a file of its own.")
+    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise Trouble(f"{plot} must end in .png, .svg or .pdf.")
+    for target in targets:
         if target.resolve() == audio.resolve():
             raise Trouble(f"{target} is the recording itself. Choose another name.")
-        if target.is_dir() or not os.access(target if target.exists() else target.parent, os.W_OK):
+        writable = os.access(target if target.exists() else target.parent, os.W_OK)
+        if target.is_dir() or not (target.parent.is_dir() and writable):
             raise Trouble(f"{target} cannot be written.")
     if plot and not importlib.util.find_spec("matplotlib"):
         raise Trouble("--plot needs matplotlib: pip install matplotlib")

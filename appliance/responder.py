@@ -14,6 +14,7 @@ from appliance.floor.reading import Question
 from appliance.floor.sentences import split_sentences
 from appliance.kitchen.clock import Moment
 from appliance.kitchen.keeper import Keeper
+from appliance.kitchen.records import Ring
 from appliance.kitchen.state import Kitchen
 from appliance.loop import Lane, Loop
 from appliance.skills.catalogue import Catalogue
@@ -70,6 +71,8 @@ class Responder:
         amended = step if step and step.number == command.amends else None
         if amended:
             kitchen = amended.undo(kitchen, now)
+        if command.reading.stop:
+            kitchen = kitchen.drop(*(r for r in kitchen.all(Ring) if r.id in command.unheard_rings))
         scene = Scene(kitchen, now, self._config, command.history, step.undo if step else None)
         plan = self._catalogue.plan(command.reading.meaning, scene)
         deed = Deed(plan.action, amended, undoable=not command.reading.stop)

@@ -176,7 +176,7 @@ MEASURES = ("typed", "voiced", "durations", "groceries", "foreign", "coffee")
 GOOD = ("right", "exact", "as said", "left alone")
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
     parser.add_argument("--data", type=Path, default=Path("data"), metavar="FOLDER")
@@ -184,7 +184,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="for the noise and the groceries")
     parser.add_argument("--develop", action="store_true", help="use the development phrasings")
     parser.add_argument("--misses", action="store_true", help="print each one, and what was heard")
-    args = parser.parse_args()
+    args = parser.parse_args(arguments)
     if unknown := set(args.measures) - set(MEASURES):
         parser.error(f"there is no measure {unknown.pop()!r}")
     benchmark = Benchmark(args.data, args.every, args.seed)

@@ -5,6 +5,7 @@ import pytest
 
 from appliance.audio import sounds
 from appliance.audio.pcm import RATE
+from appliance.trouble import Trouble
 from tests.rig import people
 from tests.rig.people import stretches, transcribe
 from tests.rig.room import FULL, STORY, Kitchen
@@ -240,3 +241,39 @@ def test_a_request_nothing_takes_is_answered_with_an_apology_and_does_nothing():
     kitchen = Kitchen()
     kitchen.ask("Hey Jarvis, why do onions make people cry?")
     assert "understand" in kitchen.replies()[0] and kitchen.timers() == []
+
+
+@pytest.mark.parametrize("gap_s", [-0.4, -0.15, 0, 0.05])
+def test_an_answer_on_the_heels_of_the_question_is_right_or_asked_for_again(gap_s):
+    kitchen = Kitchen(echo_db=-10)
+    kitchen.say("Hey Jarvis, set a timer.")
+    kitchen.until("speaking")
+    question_s = len(kitchen.models.voice.speak(kitchen.replies()[0], RATE)) / RATE
+    kitchen.say(question_s + gap_s, "Twenty five minutes.", 2)
+    asked_again = "missed that" in kitchen.replies()[-1]
+    assert kitchen.timers() == ([] if asked_again else [(None, 1500)]), kitchen.log()
+    assert gap_s < 0.05 or not asked_again
+
+
+def test_a_stop_meant_for_a_reply_spares_a_timer_that_has_not_yet_rung():
+    kitchen = Kitchen(echo_db=0)
+    kitchen.ask("Hey Jarvis, set a timer for ten seconds.")
+    kitchen.say(0.5, "Tell me the story.")
+    kitchen.wait(kitchen.appliance.status()["timers"][0]["remaining_s"] - 0.25)
+    kitchen.say("Stop.", 4)
+    assert kitchen.events("cut") and kitchen.floor.ringing, kitchen.log()
+
+
+def test_a_correction_can_itself_be_corrected():
+    kitchen = Kitchen(audio=FULL)
+    kitchen.say("Hey Jarvis, set a timer for ten minutes.", 0.6, "No, twelve.", 0.7, "No, eleven.")
+    kitchen.until("idle")
+    assert kitchen.timers() == [(None, 660)], kitchen.log()
+
+
+def test_a_closed_mute_switch_cannot_be_overruled():
+    kitchen = Kitchen()
+    kitchen.appliance.flip_mute_switch(True)
+    with pytest.raises(Trouble, match="mute switch is closed"):
+        kitchen.appliance.set_muted(False)
+    assert kitchen.appliance.status()["muted"]

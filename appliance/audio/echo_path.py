@@ -26,7 +26,8 @@ class EchoPath:
         self._played[1:] = self._played[:-1]
         self._played[0] = np.fft.rfft(np.concatenate((self._previous, played)))
         self._previous = played
-        left: Samples = heard - np.fft.irfft((self._path * self._played).sum(axis=0))[BLOCK:]
+        echo = np.fft.irfft((self._path * self._played).sum(axis=0))[BLOCK:]
+        left = heard - echo.astype(np.float32)
         self._learn(left)
         # While the path is wrong, as after the device is moved, subtracting would add echo.
         return left if left @ left < 4 * (heard @ heard) else heard

@@ -93,7 +93,7 @@ class _Walk:
         self.complaints.setdefault(key, complaint(self.places, key, problem))
 
     def plain(self, node: yaml.Node, hint: Any, key: Key) -> Any:
-        hint = _bare(hint)
+        optional, hint = type(None) in get_args(hint), _bare(hint)
         fields = _fields(hint)
         if get_origin(hint) is list:
             items = node.value if isinstance(node, yaml.SequenceNode) else [node]
@@ -108,6 +108,8 @@ class _Walk:
         if not isinstance(node, yaml.ScalarNode):
             self.complain(key, "expected one value. If this is text, put quotes round it.")
             return None
+        if optional and not node.style and node.value.lower() in ("none", "false", "off", "no"):
+            self.complain(key, f"write null to switch this off, or quotes round {node.value!r}")
         return None if node.tag == _NULL else node.value
 
     def _items(self, nodes: list[yaml.Node], hint: Any, parent: Key) -> Iterator[Any]:

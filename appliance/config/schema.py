@@ -7,6 +7,7 @@ from platformdirs import user_data_path, user_state_path
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     PrivateAttr,
@@ -21,17 +22,28 @@ Key = tuple[str | int, ...]
 
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
-    return Path((info.context or {}).get("folder", ""), path.expanduser())
+    try:
+        return Path((info.context or {}).get("folder", ""), path.expanduser())
+    except RuntimeError:
+        raise ValueError(f"there is no user {path.parts[0][1:]!r}. Your own home is ~/") from None
 
 
 def _name_or_path(value: str, info: ValidationInfo) -> str:
     path = _beside_the_file(Path(value), info)
-    return str(path) if "/" in value or value.endswith(".onnx") or path.exists() else value
+    is_path = "/" in value or value.endswith(".onnx")
+    return str(path) if is_path or (info.field_name == "model" and path.is_dir()) else value
+
+
+def _a_name_that_files_can_have(value: object) -> object:
+    if isinstance(value, str) and not (value and all(len(p) <= 200 for p in value.split("/"))):
+        raise ValueError("this cannot be the name of a file")
+    return value
 
 
 Text = Annotated[str, Field(min_length=1)]
-Location = Annotated[Path, AfterValidator(_beside_the_file)]
-NameOrPath = Annotated[Text, AfterValidator(_name_or_path)]
+FileName = BeforeValidator(_a_name_that_files_can_have)
+Location = Annotated[Path, FileName, AfterValidator(_beside_the_file)]
+NameOrPath = Annotated[Text, FileName, AfterValidator(_name_or_path)]
 Pin = Annotated[int, Field(ge=0, le=27)]
 Channel = Annotated[int, Field(ge=0, le=31)]
 
@@ -92,6 +104,8 @@ class Panel(Section):
     @classmethod
     def _suit_the_lights(cls, pins: list[int], info: ValidationInfo) -> list[int]:
         lights = info.data.get("lights")
+        if len(set(pins)) < len(pins):
+            raise ValueError("each LED needs a pin of its own")
         if lights == "rgb" and len(pins) != 3:
             raise ValueError("an RGB LED needs three pins: red, green and blue")
         if (lights in ("leds", "rgb")) != bool(pins):

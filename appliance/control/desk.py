@@ -13,7 +13,7 @@ from appliance.floor.reading import Context
 from appliance.trouble import Trouble
 
 T = TypeVar("T")
-PATIENCE_S = 60
+PATIENCE_S = 75  # Longer than any errand may take.
 MOST_ANNOUNCEMENTS = 100
 
 

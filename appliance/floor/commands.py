@@ -36,6 +36,7 @@ class Respond:
     reading: Reading
     history: tuple[Utterance, ...]
     amends: int | None = None  # The reply whose action this one replaces.
+    unheard_rings: frozenset[int] = frozenset()  # The person cannot mean these.
 
 
 @dataclass(frozen=True)

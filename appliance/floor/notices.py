@@ -9,6 +9,7 @@ from appliance.floor.reply import Kind
 RING_WAIT_S = 2  # After this a ring is mixed in whoever has the floor.
 RING_WORDS_AFTER_S = 0.7  # So that the words follow the first chime.
 RING_WORDS_EVERY_S = 20
+NOTICED_AFTER_S = 0.7  # A "stop" that is over sooner than this was meant for something else.
 
 
 class Notices:
@@ -16,6 +17,7 @@ class Notices:
         self.waiting: deque[str] = deque()
         self._emit = emit
         self._rings: Mapping[int, str] = {}
+        self._sounding_since: dict[int, float] = {}
         self._due_since = 0.0
         self._words_due = 0.0
         self._ring = SetRing("off")
@@ -23,6 +25,10 @@ class Notices:
     @property
     def ringing(self) -> bool:
         return self._ring.level != "off"
+
+    def unheard(self, now: float) -> frozenset[int]:
+        since = self._sounding_since
+        return frozenset(key for key in self._rings if now - since.get(key, now) < NOTICED_AFTER_S)
 
     def set_rings(self, rings: Mapping[int, str], now: float) -> None:
         if not self._rings:
@@ -41,6 +47,8 @@ class Notices:
             ring = SetRing("ducked" if busy else "full")
             if not self.ringing:
                 self._words_due = now + RING_WORDS_AFTER_S
+        sounding = self._rings if ring.level != "off" else ()
+        self._sounding_since = {key: self._sounding_since.get(key, now) for key in sounding}
         if ring != self._ring:
             self._ring = ring
             self._emit(ring)

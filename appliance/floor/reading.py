@@ -21,6 +21,7 @@ class Reading:
     stop: bool = False  # A bare "stop", which needs no wake word.
     backchannel: bool = False  # A listener's "mm-hm".
     amends: bool = False  # Extends the previous request; `meaning` covers both.
+    in_full: str = ""  # If it amends: the words of both, as one request.
     irreversible: bool = False
     echo: bool = False  # The device heard itself.
 

@@ -1,8 +1,8 @@
 """The device's side of the conversation: at most one draft and one reply, either side of a gate."""
 
 import itertools
+import re
 from collections import deque
-from collections.abc import Callable
 
 from appliance.floor.commands import Emit, Pause, Recover, Report, Respond, Resume
 from appliance.floor.gate import Gate
@@ -20,6 +20,7 @@ from appliance.floor.items import (
     Withdrawn,
     Words,
 )
+from appliance.floor.notices import Notices
 from appliance.floor.reading import Question, Reading
 from appliance.floor.reply import Kind, Reply
 from appliance.floor.sentences import split_sentences
@@ -30,15 +31,14 @@ OWN_WORDS_LINGER_S = 1.5  # A wireless speaker plays late, and a detector fires 
 
 
 class Replies:
-    def __init__(
-        self, cap: int, history: History, announce: Callable[[str], None], emit: Emit
-    ) -> None:
+    def __init__(self, cap: int, history: History, notices: Notices, emit: Emit) -> None:
         self.current: Reply | None = None
         self.draft: Reply | None = None
-        self._cap, self._history, self._announce, self._emit = cap, history, announce, emit
+        self.acting: dict[int, Reply] = {}  # Cut, but with an action still under way.
+        self._cap, self._history, self._notices, self._emit = cap, history, notices, emit
         self._gate = Gate()
         self._numbers = itertools.count(1)
-        self._own_words: deque[tuple[str, float]] = deque(maxlen=8)
+        self._own_words: deque[tuple[set[str], float]] = deque(maxlen=8)
 
     def numbered(self, number: int) -> Reply | None:
         return next((r for r in (self.current, self.draft) if r and r.number == number), None)
@@ -129,7 +129,9 @@ class Replies:
         heard = reply.heard(now)
         if heard:
             self._history.record(heard)
-        if reply.typed and not reply.told and not failed:
+        if reply.acting and not failed:
+            self.acting[reply.number] = reply
+        elif reply.typed and not reply.told and not failed:
             reply.tell(" ".join(reply.script))  # Whoever typed is still waiting.
         if not reply.finished:
             self._through_gate(Interrupted(), now)
@@ -141,10 +143,16 @@ class Replies:
                 self._own_words.maxlen,
             )
 
+    def performed(self, number: int, trouble: str | None, now: float) -> None:
+        if reply := self.numbered(number):
+            reply.performed(now)
+        elif (reply := self.acting.pop(number, None)) and reply.typed:
+            reply.tell(trouble or " ".join(reply.script))
+
     def sounding(self, number: int, index: int, at: float) -> None:
         if reply := self.numbered(number):
             until = reply.sounding(index, at) + OWN_WORDS_LINGER_S
-            self._own_words.append((reply.script[index].lower(), until))
+            self._own_words.append((set(re.findall(r"\w+", reply.script[index].lower())), until))
 
     def is_saying(self, words: str, now: float) -> bool:
         keyword = max(reversed(words.split()), key=len, default="")
@@ -153,7 +161,11 @@ class Replies:
     def _respond(self, reading: Reading, amends: int | None, now: float, *, draft: bool) -> Reply:
         reply = self._launch(Kind.ANSWER, now, draft=draft)
         reply.reading = reading
-        self._emit(Respond(reply.number, reading, self._history.recall(), amends))
+        self._emit(
+            Respond(
+                reply.number, reading, self._history.recall(), amends, self._notices.unheard(now)
+            )
+        )
         return reply
 
     def _launch(self, kind: Kind, now: float, *, draft: bool) -> Reply:
@@ -164,6 +176,6 @@ class Replies:
     def _through_gate(self, thing: object, now: float) -> None:
         for passed in self._gate.feed(thing):
             if isinstance(passed, Announcement):
-                self._announce(passed.text)
+                self._notices.waiting.append(passed.text)
             elif isinstance(passed, Item) and (reply := self.numbered(passed.number)):
                 reply.receive(passed, now)

@@ -28,7 +28,7 @@ class Leftover:
     """What a cut reply had still to say."""
 
     kind: Kind
-    sentences: tuple[str, ...]
+    text: str
     question: Question | None
     unanswered: Reading | None  # The request, if the reply was cut before it did anything.
 
@@ -49,7 +49,7 @@ class Reply:
         self._question: Question | None = None
         self._released: deque[Item] = deque()
         self._acted = False
-        self._acting = 0
+        self.acting = 0
         self._ended = False
         self._durations: dict[int, float] = {}
         self._requested = 0
@@ -77,8 +77,13 @@ class Reply:
         """Its words are all known and its actions are all done."""
         return self._ended
 
+    @property
+    def invites_more(self) -> bool:
+        return bool(self.script) and self.kind in (Kind.ANSWER, Kind.APOLOGY)
+
     def stalled(self, now: float) -> bool:
-        return self.paused_at is None and now > self._expected_by
+        # An action has a time limit of its own.
+        return self.paused_at is None and not self.acting and now > self._expected_by
 
     def write(self, item: Item) -> None:
         """Take note of an item on its way to the gate, so that a draft is voiced in advance."""
@@ -92,14 +97,14 @@ class Reply:
         """Take an item that the gate has let through."""
         if isinstance(item, Act):
             self._acted = True
-            self._acting += 1
+            self.acting += 1
             self._emit(Perform(self.number, item.action))
         else:
             self._released.append(item)
         self._advance(now)
 
     def performed(self, now: float) -> None:
-        self._acting -= 1
+        self.acting -= 1
         self._advance(now)
 
     def sounding(self, index: int, at: float) -> float:
@@ -140,13 +145,13 @@ class Reply:
 
     def leftover(self) -> Leftover:
         untouched = not self._acted and not self.script
-        unsaid = tuple(self.script[self._played :])
+        unsaid = " ".join(self.script[self._played :])
         return Leftover(self.kind, unsaid, self.question, self.reading if untouched else None)
 
     def _advance(self, now: float) -> None:
         self._expected_by = max(self._expected_by, now + STALL_S)
         # Words may report an action, so they wait until it is done.
-        while self._released and not self._acting:
+        while self._released and not self.acting:
             match self._released.popleft():
                 case Begin(question=question):
                     self._question = question

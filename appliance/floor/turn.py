@@ -4,7 +4,7 @@ The transcript is asked for early, and is then only a better guess: the wait fol
 closure, and if the person carries on, the whole turn is recognised again as a new take.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -23,7 +23,9 @@ WAITS_S = {
 }
 IRREVERSIBLE_WAIT_S = 0.6
 TRANSCRIBE_WHOLE_S = 0.13  # Quiet before asking for the transcript of what seems a whole request.
-TRANSCRIBE_OTHER_S = 0.3
+TRANSCRIBE_OTHER_S = 0.25
+CUT_AFTER_S = 0.5  # Of speech over a reply.
+MOST_DRAFTS = 6
 LONGEST_SPOT_S = 3
 RECOGNISER_STALL_S = 15
 
@@ -45,8 +47,8 @@ class Turn:
         self.spoken_s = 0.0
         self.quiet_since: float | None = None
         self.transcribed_at: float | None = None
-        self.drafts = 0
-        self.drafted: Reading | None = None  # The last guess that was drafted.
+        self.clipped = False  # Its start was lost under the device's own voice.
+        self._drafted: list[Reading] = []
         self._asked_at: float | None = None
         self._overlong = False
         self._earlier_speech_s = 0.0
@@ -78,6 +80,28 @@ class Turn:
             self._asked_at = now
             self._emit(Transcribe(self.listen.take))
         return resumed
+
+    @property
+    def interrupts(self) -> bool:
+        """Whether speech over a reply has shown itself to be meant."""
+        reading = self.reading
+        if self.standing is not Standing.TENTATIVE or reading.backchannel or reading.echo:
+            return False
+        return reading.taken or self.spoken_s >= CUT_AFTER_S
+
+    def use_draft(self, already_drafted: Callable[[Reading], bool]) -> bool:
+        """Whether the words so far deserve one of this turn's drafts."""
+        reading = self.reading
+        deserved = (
+            self.standing is Standing.HOLDING
+            and reading.taken
+            and (reading.whole or self.transcribed_at is not None)
+            and len(self._drafted) < MOST_DRAFTS
+            and not (self.blank or already_drafted(reading))
+            and not (self._drafted and self._drafted[-1] is reading)
+        )
+        self._drafted += [reading] * deserved
+        return deserved
 
     def wait_s(self, full_duplex: bool) -> float:
         reading = self.reading

@@ -97,7 +97,7 @@ class Interpreter:
         """Read `words` as more of the earlier request, or as a correction to part of it."""
         if not isinstance(asked := earlier.meaning, Request):
             return otherwise
-        before = without_courtesy(earlier.text)
+        before = without_courtesy(earlier.in_full or earlier.text)
         slip, correction = split_correction(words) or (words, "")
         tries = [f"{before} {words}"] if slip else corrected(before, correction)
         # The earlier words may have been the answer to a question, which is no longer open.
@@ -112,7 +112,7 @@ class Interpreter:
                 and bool(request.guesses) <= bool(asked.guesses)
                 and (slip or request.slots.keys() == asked.slots.keys())
             ):
-                return replace(reading, amends=True)
+                return replace(reading, amends=True, in_full=attempt)
             if reading.closure is Closure.UNFINISHED and not otherwise.taken:
                 otherwise = Reading(words, closure=Closure.UNFINISHED)
         return otherwise

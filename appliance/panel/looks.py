@@ -56,7 +56,7 @@ def look_of(state: State, *, fault: bool, muted: bool, ringing: bool, missed: bo
         (Look.RINGING, ringing),
         (Look.FAULT, fault),
         (Look(state), state is not State.IDLE),
-        (Look.MISSED, missed),
+        (Look.MISSED, missed),  # Over mute: a deaf device shows itself, a missed timer does not.
         (Look.MUTED, muted),
     )
     return next((look for look, holds in by_urgency if holds), Look.IDLE)

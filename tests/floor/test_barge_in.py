@@ -3,6 +3,7 @@ import pytest
 from appliance.fakes import Answer
 from appliance.floor import events
 from appliance.floor.commands import Pause
+from appliance.floor.items import Announcement
 from tests.floor.stage import CHATTER, ECHO, LINES, MM_HM, NOISE, STOP, STORY, TIME, TIMER, Stage
 
 
@@ -133,7 +134,7 @@ def test_in_half_duplex_nothing_said_over_a_reply_becomes_a_turn():
     assert (stage.said, stage.events("pause")) == (LINES, [])
 
 
-def test_in_half_duplex_the_follow_up_starts_after_the_echos_tail():
+def test_in_half_duplex_the_follow_up_hears_nothing_from_before_the_reply_ended():
     stage = telling_the_story(full=False)
     stage.begin()
     stage.until("listening")
@@ -141,7 +142,51 @@ def test_in_half_duplex_the_follow_up_starts_after_the_echos_tail():
     stage.wait(0.5)
     listen = stage.hearing.listening
     assert not listen.stop_only
-    assert listen.since - listen.lead_in_s > ended + 0.1
+    assert listen.since - listen.lead_in_s >= ended - 0.01
+
+
+def test_in_half_duplex_an_echo_that_dies_away_starts_no_turn():
+    stage = telling_the_story(full=False)
+    stage.begin()
+    stage.until("listening")
+    stage.wait(0.25)
+    assert stage.hearing.listening.stop_only
+
+
+def test_in_half_duplex_a_request_begun_under_the_reply_is_asked_for_again():
+    stage = telling_the_story(full=False)
+    stage.begin()
+    stage.until("listening")
+    stage.speak(TIMER)
+    stage.until("idle")
+    assert (stage.answering.done, stage.said[3]) == ([], "Sorry, I missed that.")
+
+
+def test_stop_is_heard_inside_the_grace_period_and_over_a_name_that_contains_it():
+    stage = Stage(hardware_aec=False)
+    stage.tell(Announcement("Christopher, dinner is on the table."))
+    stage.speak(STOP, seconds=0.3)
+    stage.until("idle")
+    assert stage.said == []
+
+
+def test_a_cut_reply_does_not_report_success_before_its_action_is_done():
+    stage = Stage(empty_turn={"interrupted_prompt": None})
+    stage.answering.action_s, stage.answering.trouble = 4, "That failed."
+    stage.tell(events.Typed(TIMER))
+    stage.speak(NOISE)
+    stage.wait(10)
+    assert stage.said == ["That failed."]
+    assert [r["text"] for r in stage.events("reply") if r["typed"]] == ["That failed."]
+
+
+def test_a_drawn_out_mm_hm_recognised_in_time_does_not_even_cut():
+    stage = telling_the_story()
+    stage.begin()
+    stage.hearing.guess(MM_HM)
+    stage.speak(MM_HM, seconds=0.8)
+    stage.until("idle")
+    assert stage.history[1:] == [("device", " ".join(LINES))]
 
 
 @pytest.mark.parametrize(

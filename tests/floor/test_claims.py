@@ -177,3 +177,13 @@ def test_an_announcement_waits_while_there_is_no_speaker():
     stage.tell(events.SoundReady(True))
     stage.wait(2)
     assert stage.said == [DINNER]
+
+
+def test_a_typed_stop_ends_an_announcement_for_good():
+    stage = Stage()
+    stage.tell(Announcement(" ".join(LINES)))
+    with claim(stage):
+        stage.tell(events.Hush())
+        stage.tell(events.Typed(STOP))
+    stage.wait(10)
+    assert stage.said == []

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from appliance.floor import commands, events, history, states
-from appliance.floor.floor import APOLOGY
+from appliance.floor.floor import APOLOGY, QUESTION_STANDS_S
+from appliance.floor.items import Announcement
 from appliance.floor.reading import Closure, Reading
 from appliance.floor.sentences import split_sentences
 from tests.floor.stage import CHATTER, LINES, NOISE, STORY, TIME, TIMER, VAGUE, Stage
@@ -143,7 +144,26 @@ def test_after_a_question_it_listens_for_the_silence_limit_with_the_question_in_
     assert stage.hearing.listening.context.question.text == "For how long?"
     stage.end(NOISE)
     assert stage.until("idle") == pytest.approx(1, abs=0.02)
+
+
+def test_a_question_left_open_never_reopens_the_microphone_and_lapses():
+    stage = Stage()
+    stage.ask(VAGUE)
+    stage.tell(events.KitchenChanged({}, muted=True))
+    stage.until("idle")
+    stage.tell(events.KitchenChanged({}))
+    stage.tell(Announcement("Dinner."))
+    stage.wait(1)
+    assert (stage.state, stage.floor.question.text) == ("idle", "For how long?")
+    stage.wait(QUESTION_STANDS_S)
     assert stage.floor.question is None
+
+
+def test_a_slow_action_is_waited_for():
+    stage = Stage()
+    stage.answering.action_s = 50
+    stage.ask(TIMER)
+    assert stage.speaking.begun == ["Ten minutes, starting now."]
 
 
 def test_the_wake_word_works_inside_the_follow_up_window():

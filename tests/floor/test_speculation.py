@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from appliance.floor import events
-from appliance.floor.floor import MOST_DRAFTS
 from appliance.floor.reading import Closure, Reading
+from appliance.floor.turn import MOST_DRAFTS
 from tests.floor.stage import DOOR, LONGER, NOISE, TIME, TIMER, VAGUE, Stage, request
 
 
