@@ -58,6 +58,7 @@ DURATION_SLOTS: dict[str, Slot] = {
         rare=(
             "{seconds}",
             "{hours}",
+            "{days} [[and] {hours}]",
             "{minutes} ([and] {seconds}|{small_number:bare_seconds})",
             "{hours} [and] ({minutes} [[and] {seconds}]|{small_number:bare_minutes})",
         ),

@@ -79,9 +79,12 @@ class Interpreter:
 
     def _verdict(self, words: str, offered: Offered) -> Reading | None:
         answer = _exact(words, [Phrasing(Request(YES_OR_NO), self._answers[YES_OR_NO])])
-        if not isinstance(answer.meaning, Request):
+        if isinstance(answer.meaning, Request):
+            request = offered.answer(answer.meaning.slots["yes"])
+        elif named := offered.named(words.removeprefix("no ").removeprefix("i said ")):
+            request, answer = named, Reading(words, closure=Closure.OPEN)
+        else:
             return None
-        request = offered.answer(answer.meaning.slots["yes"])
         irreversible = any(phrasing.irreversible for phrasing in self._ways_of(request))
         return replace(answer, meaning=replace(request, loose=False), irreversible=irreversible)
 

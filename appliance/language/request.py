@@ -43,6 +43,10 @@ class Offered:
 
     guesses: tuple[Request, ...]
 
+    def named(self, words: str) -> Request | None:
+        """The later guess that the words pick out, as "fifteen" does after "fifty minutes?"."""
+        return next((g for g in self.guesses[1:] if f"{g.heard} ".startswith(f"{words} ")), None)
+
     def answer(self, yes: bool) -> Request:
         first, *rest = self.guesses
         if yes:

@@ -20,6 +20,7 @@ STALE_S = 3600  # An alarm this overdue is reported, not rung.
 SNOOZE_S = 9 * 60
 MOST = 50
 NO_ALARMS = "There are no alarms set."
+OTHER_ALARMS = "smoke fire burglar car"
 FOR_WHEN = "For what time?"
 
 
@@ -124,7 +125,14 @@ def _alarms(when: Slots, at: TimeOfDay, note: str | None, now: Moment) -> list[A
     "remind me [{days}] {note} [<at>]",
     "<set> (<alarm>|{whens:times} alarm) [for {days}]",
     "alarm <at>",
-    Gist("([one] <alarm>|[two] alarms [one])", "[{whens:times}]", "[{days}]", "[{note}]", slack=3),
+    Gist(
+        "([one] <alarm>|[two] alarms [one])",
+        "[{whens:times}]",
+        "[{days}]",
+        "[{note}]",
+        slack=3,
+        unless=OTHER_ALARMS,
+    ),
     Gist("({waking}|<nudge>)", "(at|for|by) {whens:times}", "[{days}]", "[{note}]", slack=2),
     Gist("remind me", "{days} at {whens:times}", "[{note}]"),
     needs=["times"],
@@ -210,7 +218,7 @@ def _is_at(alarm: Alarm, when: Slots, now: Moment) -> bool:
 @skill.intent(
     "cancel",
     "<cancel> <which>",
-    Gist("<alarm>", "<cancel>", "[{when}|{days:when}]", "[{note}]", slack=1),
+    Gist("<alarm>", "<cancel>", "[{when}|{days:when}]", "[{note}]", slack=1, unless=OTHER_ALARMS),
     Gist("<alarm>", "(turn|switch|shut)", "off", "[{when}|{days:when}]"),
     draws=[30],
 )

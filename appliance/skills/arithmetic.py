@@ -9,9 +9,10 @@ from appliance.language.gist import Gist
 from appliance.language.numbers import DENOMINATORS, say_mixed, say_number, say_ordinal
 from appliance.language.slots import Choice, Pattern, Slots
 from appliance.language.words import sentence
-from appliance.skills.convert.measures import NAMES, UNITS, say_measure, say_rounded, size, system
+from appliance.skills.convert.measures import MEASURE_SLOTS, say_for_cooking, size, system
 from appliance.skills.skill import Plan, Scene, Skill
 
+NO_ANSWER = "That has no answer that I can say."
 LARGEST = 1e15
 STEPS = range(5)  # A sum may have this many operations.
 
@@ -125,7 +126,8 @@ _A, _B = "{amount:a}", "{amount:b}"
 skill = Skill(
     "math",
     slots={
-        "unit": Choice(NAMES),
+        **MEASURE_SLOTS,
+        "plus_or_minus": Choice({"plus": 1, "minus": -1}),
         "sign": Choice({said: sign for sign, all_ in _SIGNS.items() for said in all_.split(", ")}),
         "function": Choice(FUNCTIONS),
         "suffix": Choice(SUFFIXES),
@@ -176,22 +178,20 @@ def calculate(scene: Scene, sum: Slots | None = None, unit: str | None = None) -
         return what_sum("What shall I work out?", "math")
     words, value = sum["words"], sum["value"]
     if value is None:
-        return Plan("That has no answer that I can say.")
+        return Plan(NO_ANSWER)
     if not unit or value <= 0:
         return Plan(sentence(f"{words} is {_say(value)}."))
-    near = Fraction(value).limit_denominator(max(DENOMINATORS))
-    exact = UNITS[unit].in_fractions and abs(near - value) < 1e-9
-    answer = f"That's {say_measure(value, unit) if exact else say_rounded(value, unit)}"
-    # Nobody owns a three-eighths cup.
-    if (
-        unit in ("cup", "tablespoon")
-        and value < 1
-        and near.denominator > (4 if unit == "cup" else 2)
-    ):
-        smaller, measures = "tablespoon" if unit == "cup" else "teaspoon", system(scene.config)
-        spoons = value * size(unit, measures).size / size(smaller, measures).size
-        answer += f", or {say_rounded(spoons, smaller)}"
-    return Plan(f"{answer}.")
+    return Plan(f"That's {say_for_cooking(value, unit, system(scene.config))}.")
+
+
+@skill.intent("measures", "[<what_is>] {measure:one} {plus_or_minus:sign} {measure:other}")
+def add_measures(scene: Scene, one: Slots, sign: int, other: Slots) -> Plan:
+    measures = system(scene.config)
+    ours, theirs = size(one["unit"], measures), size(other["unit"], measures)
+    total = one["amount"] + sign * other["amount"] * theirs.size / ours.size
+    if ours.kind != theirs.kind or total < 0:
+        return Plan(NO_ANSWER)
+    return Plan(f"That's {say_for_cooking(total, one['unit'], measures)}.")
 
 
 @skill.intent(
@@ -201,5 +201,5 @@ def calculate(scene: Scene, sum: Slots | None = None, unit: str | None = None) -
 )
 def share(scene: Scene, part: float, whole: float) -> Plan:
     if not whole:
-        return Plan("That has no answer that I can say.")
+        return Plan(NO_ANSWER)
     return Plan(sentence(f"{_say(part)} is {_say(100 * part / whole)} percent of {_say(whole)}."))

@@ -106,8 +106,9 @@ def _is(things: Sequence[str]) -> str:
     Gist("<any>", "<out> {items}"),
     Gist("(<out>|need to (buy|get)|need more)", "{groceries:items}"),
     needs=["items"],
-    draws=[1800, 150, 100, 0, 60, 40],
+    draws=[2000, 150, 100, 0, 60, 40],
 )
+@skill.intent("add", "i need {groceries:items}", tentative=True, draws=[0])
 def add(scene: Scene, items: Sequence[str] = (), list: str = SHOPPING) -> Plan:
     if not items:
         return what_items("What shall I add?", "list.add", list=list)

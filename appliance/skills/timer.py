@@ -298,7 +298,7 @@ def _moving(timer: Timer, by_s: int, now: Moment) -> Plan:
     done, offer = ("added to", "add {} to") if by_s > 0 else ("taken off", "take {} off")
     return _changing(
         [timer],
-        lambda t, _: replace(t, ends=t.ends.after(by_s), duration_s=t.duration_s + by_s),
+        lambda t, _: replace(t, ends=t.ends.after(by_s)),
         f"{length} {done} the {called}. {sentence(say_roughly(left))} left.",
         f"Shall I {offer.format(length)} the {called}?",
     )

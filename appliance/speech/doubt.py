@@ -1,12 +1,15 @@
 """Deciding that words may have been misheard. Margins are differences in log likelihood."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from appliance.language.numbers import say_number
+from appliance.language.request import Request
 from appliance.language.words import NUMERALS, TIME_UNITS
 from appliance.speech.decoder import Hearing
 
+MOST_GUESSES = 3
 CLOSE = 1.0  # Another number that scores within this of the best is a rival.
 # "Sixty minutes" and "sixteen minutes" differ by one nasal beside another, and the model leans
 # toward "-teen". These are the leads, by ear alone, beyond which each is believed.
@@ -39,6 +42,32 @@ def rival_numbers(
         twinned = [_TY.get(word, word) for word in ours] == [_TY.get(word, word) for word in theirs]
         if not twinned and best.score - other.score < CLOSE:
             yield other.words, False
+
+
+def in_doubt(
+    request: Request,
+    words: list[str],
+    rivals: Iterable[tuple[list[str], bool]],
+    read: Callable[[list[str]], Request | None],
+) -> Request | None:
+    """The request as a set of guesses, if a rival is the same request with another value."""
+    guesses = [(request, words)]
+    for other_words, likelier in rivals:
+        other = read(other_words)
+        if (
+            other
+            and (other.intent, other.slots.keys()) == (request.intent, request.slots.keys())
+            and all(other.slots != guess.slots for guess, _ in guesses)
+        ):
+            guesses.insert(0 if likelier else len(guesses), (other, other_words))
+    if len(guesses) == 1:
+        return None
+    # Each is told from the likeliest, and that one from the next.
+    first, *rest = (
+        replace(guess, guesses=(), heard=disputed(said, guesses[0 if n else 1][1]))
+        for n, (guess, said) in enumerate(guesses[:MOST_GUESSES])
+    )
+    return first.doubted(*rest)
 
 
 def disputed(words: Sequence[str], other: Sequence[str]) -> str:

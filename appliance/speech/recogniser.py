@@ -15,7 +15,7 @@ from appliance.language.interpreter import Interpreter
 from appliance.language.request import Request
 from appliance.language.words import DANGLING, NEGATIONS
 from appliance.speech.decoder import Decoder, Hearing, Model
-from appliance.speech.doubt import disputed, rival_numbers, sound_alike
+from appliance.speech.doubt import in_doubt, rival_numbers, sound_alike
 
 WAKE_LAG_S = 0.3  # The detector fires up to this long after the wake word ends.
 
@@ -23,7 +23,6 @@ WAKE_LAG_S = 0.3  # The detector fires up to this long after the wake word ends.
 RUNNER_UP = 4.0  # A hearing this far behind the best may stand in for it, if it is a sentence.
 SHAKY = 2.0  # A food with a rival this close may be neither, but one that the grammar lacks.
 FEWEST_WORDS = 3  # Of a runner-up. Any noise has a short request among its hearings.
-MOST_GUESSES = 3
 
 
 @dataclass
@@ -135,22 +134,9 @@ class Recogniser:
         """The reading, turned into a question if a number in it may have been misheard."""
         if not (request := _request(reading)):
             return reading
-        guesses = [(request, best.words)]
-        for words, likelier in rival_numbers(best, hearings, decoder.by_ear):
-            rival = _request(self._read(take, words))
-            alike = rival and (rival.intent, set(rival.slots)) == (
-                request.intent,
-                set(request.slots),
-            )
-            if rival and alike and rival not in (guess for guess, _ in guesses):
-                guesses.insert(0 if likelier else len(guesses), (rival, words))
-        if len(guesses) == 1:
-            return reading
-        first, *rest = (
-            replace(guess, guesses=(), heard=disputed(words, guesses[n == 0][1]))
-            for n, (guess, words) in enumerate(guesses[:MOST_GUESSES])
-        )
-        return replace(reading, meaning=first.doubted(*rest))
+        rivals = rival_numbers(best, hearings, decoder.by_ear)
+        doubted = in_doubt(request, best.words, rivals, lambda w: _request(self._read(take, w)))
+        return replace(reading, meaning=doubted) if doubted else reading
 
     @cached_property
     def _open_vocabulary(self) -> Decoder:

@@ -102,7 +102,8 @@ def test_speech_meant_for_something_else_is_left_alone(words):
 
 
 @pytest.mark.parametrize(
-    ("answers", "seconds"), [(["yes"], [780]), (["no", "yes"], [1800]), (["no", "no"], [])]
+    ("answers", "seconds"),
+    [(["yes"], [780]), (["no", "yes"], [1800]), (["no, thirty"], [1800]), (["no", "no"], [])],
 )
 def test_rival_hearings_are_offered_in_turn(answers, seconds):
     first, second = (

@@ -62,6 +62,11 @@ def test_each_of_two_unclear_times_gets_its_own_question(cook):
     assert due(cook) == ["Wed 04 11:00", "Wed 04 15:00"]
 
 
+def test_the_smoke_alarm_is_not_one_of_ours(cook):
+    cook.say("wake me at seven")
+    assert cook.say("turn off the smoke alarm").startswith("Sorry")
+
+
 def test_a_reminder_may_count_down(cook):
     cook.say("remind me to stir the soup in ten minutes")
     cook.wait(600)

@@ -13,6 +13,7 @@ from tests.skills.cook import request
         ("set a timer for an hour and a half", None, 5400),
         ("give me three quarters of an hour", None, 2700),
         ("timer for one hour twenty", None, 4800),
+        ("set a dough timer for two days", "dough", 172800),
         ("six minutes for the eggs", "eggs", 360),
         ("set a timer for ten, no, twelve minutes", None, 720),
         ("set a 1.5 hour sweet potato timer", "sweet potato", 5400),

@@ -2,15 +2,16 @@
 
 from appliance.language.gist import Gist
 from appliance.language.lexicon import stem, table
-from appliance.language.slots import Choice, FreeText, Pattern, Slots
+from appliance.language.slots import Choice, FreeText, Slots
 from appliance.language.words import NAMELESS, WEIGHTY, sentence
 from appliance.skills.convert import heat
 from appliance.skills.convert.measures import (
+    MEASURE_SLOTS,
     NAMES,
     UNITS,
     System,
+    say_for_cooking,
     say_measure,
-    say_rounded,
     size,
     sizes,
     system,
@@ -37,19 +38,10 @@ _COUNTERPARTS = {
 }
 
 
-def _measure(_: str, slots: Slots) -> dict[str, object]:
-    return {"amount": slots.get("amount", 1) + slots.get("fraction", 0), "unit": slots["unit"]}
-
-
 skill = Skill(
     "convert",
     slots={
-        "unit": Choice(NAMES),
-        "measure": Pattern(
-            "({amount} [[of] (a|an)]|a|an) {unit}",
-            _measure,
-            rare=["(a|an|{amount}) {unit} and {fraction}"],
-        ),
+        **MEASURE_SLOTS,
         "weighed": Choice.of(list(GRAMS_PER_CUP)),
         "ingredient": FreeText("{weighed}", NAMELESS | WEIGHTY | frozenset(NAMES)),
         **heat.SLOTS,
@@ -106,7 +98,9 @@ def convert(
     elif given.kind != wanted.kind:
         return Plan(f"I can't turn {UNITS[unit].plural} into {UNITS[to].plural}.")
     of = f" of {ingredient}" if ingredient else ""
-    return Plan(sentence(f"{say_measure(amount, unit)}{of} is {say_rounded(result, to)}."))
+    return Plan(
+        sentence(f"{say_measure(amount, unit)}{of} is {say_for_cooking(result, to, measures)}.")
+    )
 
 
 def _as_fluid(unit: str, other: str, measures: System) -> str:

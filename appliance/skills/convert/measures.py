@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from appliance.config import Config
 from appliance.language.numbers import say_mixed, say_number
+from appliance.language.slots import Choice, Pattern, Slot, Slots
 
 System = Literal["us", "uk", "metric"]
 
@@ -61,6 +62,20 @@ NAMES = {
     said: name
     for name, unit in UNITS.items()
     for said in (name, unit.plural, *filter(None, unit.also.split(", ")))
+}
+
+
+def _measure(_: str, slots: Slots) -> dict[str, object]:
+    return {"amount": slots.get("amount", 1) + slots.get("fraction", 0), "unit": slots["unit"]}
+
+
+MEASURE_SLOTS: dict[str, Slot] = {
+    "unit": Choice(NAMES),
+    "measure": Pattern(
+        "({amount} [[of] (a|an)]|a|an) {unit}",
+        _measure,
+        rare=["(a|an|{amount}) {unit} and {fraction}"],
+    ),
 }
 
 
@@ -125,6 +140,16 @@ def say_measure(amount: Fraction | float, unit: str) -> str:
     return f"half {one}" if near == 0.5 else f"{say_mixed(near)} of {one}"
 
 
-def say_rounded(amount: float, unit: str) -> str:
+def _say_rounded(amount: float, unit: str) -> str:
     near = rounded(amount, unit)
     return "about " * (abs(near - amount) > 1e-4 * amount) + say_measure(near, unit)
+
+
+def say_for_cooking(amount: float, unit: str, measures: System) -> str:
+    """Rounded, and in spoons as well where needed: nobody owns a three-eighths cup."""
+    words = _say_rounded(amount, unit)
+    smaller, finest = {"cup": ("tablespoon", 4), "tablespoon": ("teaspoon", 2)}.get(unit, ("", 0))
+    if smaller and 0 < amount < 1 and Fraction(rounded(amount, unit)).denominator > finest:
+        spoons = amount * size(unit, measures).size / size(smaller, measures).size
+        return f"{words}, or {_say_rounded(spoons, smaller)}"
+    return words
