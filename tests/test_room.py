@@ -220,11 +220,12 @@ def test_a_cut_reply_is_remembered_as_far_as_the_speaker_played_it():
 
 def test_a_speaker_that_swallows_its_first_moments_still_plays_a_whole_reply():
     kitchen = Kitchen()
-    kitchen.ask("Hey Jarvis, set a timer.")
+    kitchen.ask("Hey Jarvis, set a timer for two minutes.")
+    kitchen.wait(0.2)
     played = kitchen.aloud()
     # The one stream has been open since the start, so what a device drops on opening is silence.
     assert len(played) == pytest.approx(kitchen.loop.now() * RATE, abs=1)
-    assert "how long" in transcribe(played[RATE:])
+    assert transcribe(played[RATE:]).endswith("set two minutes")
 
 
 def test_while_muted_no_sound_reaches_a_model():

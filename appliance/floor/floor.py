@@ -190,23 +190,29 @@ class Floor:
             if not self.full_duplex:
                 attention.disregard_before(window.opens)
             self._open_turn(Standing.HOLDING, onset).clipped = clipped
-        elif reply and self._yields_to_speech(reply):
+        elif reply and self._yields_to_speech(reply, onset):
             if not turn or turn.standing is Standing.SPOTTING:
                 self._replies.pause(self._now)
                 self._open_turn(Standing.TENTATIVE, onset)
         elif not turn and (reply or self._notices.ringing):
             self._open_turn(Standing.SPOTTING, onset)
 
-    def _yields_to_speech(self, reply: Reply) -> bool:
+    def _yields_to_speech(self, reply: Reply, onset: float) -> bool:
+        if reply is self._amendable and reply.crossed_with(onset):
+            return True
         in_grace = self._grace_s and self._now < (reply.first_sound or -math.inf) + self._grace_s
         return self.full_duplex and not reply.firm and not in_grace
 
     def _open_turn(self, standing: Standing, onset: float, woke_at: float | None = None) -> Turn:
         earlier, reply = self._amendable, self._replies.current
-        fresh = earlier and onset - (earlier.first_sound or onset) <= AMEND_WITHIN_S
+        fresh = earlier and (
+            onset - (earlier.first_sound or onset) <= AMEND_WITHIN_S
+            if self.full_duplex
+            else earlier.crossed_with(onset)
+        )
         context = Context(
             (reply and reply.question) or self.question,
-            earlier.reading if earlier and fresh and self.full_duplex and not woke_at else None,
+            earlier.reading if earlier and fresh and not woke_at else None,
         )
         self._replies.feed(TurnOpened(), self._now)
         own_words = reply.at_hand if reply else ""

@@ -1,5 +1,6 @@
 """One reply: written ahead of the gate, then acted on and played behind it."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 from enum import StrEnum, auto
@@ -12,6 +13,7 @@ from appliance.floor.timing import Timing
 
 SENTENCES_AHEAD = 3  # Synthesised before they are needed. More would only be wasted by a cut.
 STALL_S = 30
+CROSSING_S = 0.1
 
 
 class Kind(StrEnum):
@@ -80,6 +82,11 @@ class Reply:
     @property
     def invites_more(self) -> bool:
         return bool(self.script) and self.kind in (Kind.ANSWER, Kind.APOLOGY)
+
+    def crossed_with(self, onset: float) -> bool:
+        """Whether the person carried on just as their turn was taken, before any echo could come."""
+        confirmed = self.timing.confirmed if self.timing else -math.inf
+        return abs(onset - confirmed) < CROSSING_S and onset < (self.first_sound or math.inf)
 
     def stalled(self, now: float) -> bool:
         # An action has a time limit of its own.

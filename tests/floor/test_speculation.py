@@ -148,3 +148,10 @@ def test_a_request_is_past_amending_after_a_second_or_if_it_cannot_be_undone(rea
     stage.wait(delay_s)
     stage.begin()
     assert stage.hearing.listening.context.amendable is None
+
+
+def test_in_half_duplex_speech_that_began_just_before_the_first_sound_still_amends():
+    stage = Stage(full=False)
+    stage.ask(TIMER)
+    stage.tell(events.SpeechBegan(stage.now - 0.02))
+    assert stage.speaking.paused and stage.hearing.listening.context.amendable == TIMER
