@@ -9,7 +9,7 @@ import numpy as np
 
 from appliance.audio.pcm import BLOCK, RATE, frame_power
 from appliance.config import load
-from appliance.kitchen.clock import virtual_clock
+from appliance.kitchen.clock import Moment
 from appliance.kitchen.state import Kitchen
 from appliance.language.numbers import say_number
 from appliance.skills.catalogue import Catalogue
@@ -72,7 +72,7 @@ class Material:
     def trials(self, count):
         """Real orders and generated timer requests by turns, none asked twice."""
         config = models.config(commands=self.commands)
-        catalogue, scene = Catalogue(config), Scene(Kitchen(), virtual_clock(float)(), config)
+        catalogue, scene = Catalogue(config), Scene(Kitchen(), Moment(0, 0, ""), config)
         orders = self.orders(count // 2) if self.data else []
         trials = []
         for n, minutes in enumerate(self.random.sample(range(2, 121), count)):
