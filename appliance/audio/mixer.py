@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from appliance.audio import sounds
-from appliance.audio.pcm import RATE, Samples, frame_power, silence
+from appliance.audio.pcm import RATE, Clip, Samples, frame_power, silence
 from appliance.floor.events import Sounded, Sounding
 
 FADE_S = 0.005  # Long enough not to click.
@@ -26,7 +26,7 @@ DUCKED = 0.25
 class _Sentence:
     number: int
     index: int
-    samples: Samples
+    clip: Clip
     position: int = 0
     announced: bool = False
 
@@ -52,9 +52,9 @@ class Mixer:
     def set_volume(self, level: int) -> None:
         self._gain = 10 ** ((level - 10) * DB_PER_VOLUME_STEP / 20) if level else 0
 
-    def play(self, number: int, index: int, samples: Samples) -> None:
+    def play(self, number: int, index: int, clip: Clip) -> None:
         with self._lock:
-            self._sentences.append(_Sentence(number, index, samples))
+            self._sentences.append(_Sentence(number, index, clip))
 
     def pause(self) -> None:
         with self._lock:
@@ -64,7 +64,9 @@ class Mixer:
     def resume(self) -> None:
         with self._lock:
             if self._sentences and (sentence := self._sentences[0]).position:
-                sentence.position = _natural_point(sentence.samples[: sentence.position], self.rate)
+                sentence.position = _natural_point(
+                    sentence.clip.samples[: sentence.position], self.rate
+                )
                 sentence.announced, self._fade_in = False, sentence.position > 0
             self._paused = False
 
@@ -110,20 +112,21 @@ class Mixer:
             sentence.announced = True
             began = at - sentence.position / self.rate
             self._progress(Sounding(sentence.number, sentence.index, began))
-        piece = sentence.samples[sentence.position : sentence.position + len(block)]
+        complete, samples = sentence.clip.complete, sentence.clip.samples
+        piece = samples[sentence.position : sentence.position + len(block)]
         block[: len(piece)] = piece * self._gain
         if self._fade_in:
             self._fade_in = False
             block *= np.linspace(0, 1, len(block), dtype=np.float32)
         sentence.position += len(piece)
-        if sentence.position == len(sentence.samples):
+        if complete and sentence.position >= len(samples):
             self._sentences.popleft()
             self._gap = round(SENTENCE_GAP_S * self.rate)
             self._progress(Sounded(sentence.number, sentence.index, at + len(piece) / self.rate))
 
     def _fade_out(self) -> None:
         if self._sentences and not self._paused and (sentence := self._sentences[0]).announced:
-            tail = sentence.samples[sentence.position :][: len(self._fade)]
+            tail = sentence.clip.samples[sentence.position :][: len(self._fade)]
             self._play_once(tail * self._fade[: len(tail)] * self._gain)
 
     def _play_once(self, sound: Samples) -> None:

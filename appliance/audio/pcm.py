@@ -1,6 +1,7 @@
 """Samples: mono float32 between -1 and 1, at `RATE` unless a device or a voice has its own."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,15 @@ BLOCK_S = 0.01
 BLOCK = round(RATE * BLOCK_S)
 
 Samples = NDArray[np.float32]
+
+
+@dataclass
+class Clip:
+    """Sound that may still be growing as it plays."""
+
+    samples: Samples
+    duration_s: float = 0  # Expected, until it is complete.
+    complete: bool = True
 
 
 def silence(count: int) -> Samples:

@@ -11,7 +11,7 @@ from appliance.audio import duplex
 from appliance.audio.devices import Devices, Endpoint
 from appliance.audio.echo import LONGEST_DELAY_S
 from appliance.audio.mixer import Mixer
-from appliance.audio.pcm import RATE, LiveResampler, Reframer, Samples, silence
+from appliance.audio.pcm import RATE, Clip, LiveResampler, Reframer, Samples, silence
 from appliance.audio.sound_card import STALL_S
 from appliance.audio.streams import Streams, survey
 from appliance.config import Config
@@ -63,7 +63,7 @@ class Probe:
         self.record(0.5)  # A sound server takes a moment to settle.
 
     def play(self, sound: Samples) -> tuple[Samples, Samples]:
-        self._mixer.play(0, 0, np.concatenate((silence(self.rate // 2), sound)))
+        self._mixer.play(0, 0, Clip(np.concatenate((silence(self.rate // 2), sound))))
         return self.record(0.5 + len(sound) / self.rate + LONGEST_DELAY_S)
 
     def record(

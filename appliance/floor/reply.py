@@ -84,7 +84,7 @@ class Reply:
         return bool(self.script) and self.kind in (Kind.ANSWER, Kind.APOLOGY)
 
     def crossed_with(self, onset: float) -> bool:
-        """Whether the person carried on just as their turn was taken, before any echo could come."""
+        """Whether the person carried on just as their turn was taken, ahead of any echo."""
         confirmed = self.timing.confirmed if self.timing else -math.inf
         return abs(onset - confirmed) < CROSSING_S and onset < (self.first_sound or math.inf)
 

@@ -1,5 +1,6 @@
 """Loading the three models, side by side."""
 
+import ctypes
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -29,4 +30,6 @@ def load_models(config: Config) -> Models:
         voice = pool.submit(Voice, voice_file, config.tts.speed)
         wake_word = WakeWord(wake_words, config.wake.threshold)
         report_unknown_words(config, recogniser.result().model.knows)
-        return Models(catalogue, wake_word, recogniser.result(), voice.result())
+        models = Models(catalogue, wake_word, recogniser.result(), voice.result())
+    ctypes.CDLL(None).malloc_trim(0)  # Loading leaves more memory free than the models use.
+    return models

@@ -2,14 +2,14 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
 from cachetools import LRUCache
 
 from appliance.audio.mixer import Mixer
-from appliance.audio.pcm import Samples
+from appliance.audio.pcm import Clip, silence
 from appliance.conversation import Tell
 from appliance.floor import commands
 from appliance.floor.events import ReplyFailed
@@ -23,6 +23,21 @@ CACHE_BYTES = 24_000_000  # Two minutes at 48 kHz.
 Phrase = tuple[str, int]  # A sentence, at a rate.
 
 
+@dataclass
+class _Want:
+    """It is delivered with its first stretch of sound, and wanted until its last."""
+
+    command: commands.Synthesise
+    delivered: bool = False
+
+
+@dataclass(frozen=True)
+class _Making:
+    phrase: Phrase
+    stream: Iterator[Clip]
+    clip: Clip
+
+
 class Mouth:
     tell: Tell
 
@@ -30,11 +45,11 @@ class Mouth:
         self.lane = Lane(loop, "voice")
         self.mixer = Mixer(lambda progress: loop.post(lambda: self.tell(progress)))
         self._voice = voice
-        self._cache = LRUCache[Phrase, Samples](CACHE_BYTES, getsizeof=lambda sound: sound.nbytes)
-        self._wanted: deque[commands.Synthesise] = deque()
+        self._cache = LRUCache[Phrase, Clip](CACHE_BYTES, lambda clip: clip.samples.nbytes)
+        self._wanted: deque[_Want] = deque()
         self._rehearsals: deque[str] = deque()
-        self._voicing: Phrase | None = None
-        self._aborted = False
+        self._making: _Making | None = None
+        self._busy = False
 
     def warm_up(self) -> None:
         self._voice.speak("Hi.", self.mixer.rate)
@@ -42,7 +57,8 @@ class Mouth:
     def close(self) -> None:
         self._wanted.clear()
         self._rehearsals.clear()
-        self._abort()
+        self._making = None
+        self._voice.abort()
 
     def rehearse(self, sentences: Iterable[str]) -> None:
         """Voice these in spare moments, so that they are ready when wanted."""
@@ -52,17 +68,16 @@ class Mouth:
     def obey(self, command: commands.SpeakingCommand) -> None:
         match command:
             case commands.Synthesise():
-                self._wanted.append(command)
+                self._wanted.append(_Want(command))
                 self._work()
-            case commands.Play(number, index, np.ndarray() as samples):
-                self.mixer.play(number, index, samples)
+            case commands.Play(number, index, Clip() as clip):
+                self.mixer.play(number, index, clip)
             case commands.Pause():
                 self.mixer.pause()
             case commands.Resume():
                 self.mixer.resume()
             case commands.Discard(number):
-                # A sentence under way is left to finish: the next guess often wants it too.
-                self._wanted = deque(want for want in self._wanted if want.number != number)
+                self._wanted = deque(w for w in self._wanted if w.command.number != number)
                 self.mixer.discard(number)
             case commands.Cue(name):
                 self.mixer.cue(name)
@@ -71,47 +86,58 @@ class Mouth:
 
     def _work(self) -> None:
         rate = self.mixer.rate
-        while self._wanted and (self._wanted[0].sentence, rate) in self._cache:
-            self._deliver(self._cache[self._wanted[0].sentence, rate])
+        while self._wanted and (clip := self._cache.get((self._wanted[0].command.sentence, rate))):
+            self._deliver(clip)
         while self._rehearsals and (self._rehearsals[0], rate) in self._cache:
             self._rehearsals.popleft()
-        if self._voicing:
-            if self._wanted and (self._wanted[0].sentence, rate) != self._voicing:
-                self._abort()
-        elif self._wanted or self._rehearsals:
-            sentence = self._wanted[0].sentence if self._wanted else self._rehearsals[0]
-            self._voicing, self._aborted = (sentence, rate), False
-            self.lane.run(partial(self._voice.speak, sentence, rate), self._voiced, self._failed)
+        if not (self._wanted or self._rehearsals):
+            return
+        phrase = self._wanted[0].command.sentence if self._wanted else self._rehearsals[0], rate
+        if self._busy:
+            if self._making and self._making.phrase != phrase:
+                self._making = None
+                self._voice.abort()
+            return
+        # What a withdrawn draft began is kept until now, since the next guess often wants it too.
+        if not self._making or self._making.phrase != phrase:
+            self._making = _Making(phrase, self._voice.stream(*phrase), Clip(silence(0)))
+        self._busy = True
+        self.lane.run(partial(next, self._making.stream), self._grown, self._failed)
 
-    def _abort(self) -> None:
-        self._aborted = True
-        self._voice.abort()
+    def _deliver(self, clip: Clip) -> None:
+        want = self._wanted.popleft() if clip.complete else self._wanted[0]
+        if not want.delivered:
+            want.delivered = True
+            self.tell(Voiced(want.command.number, want.command.index, clip.duration_s, clip))
 
-    def _deliver(self, sound: Samples) -> None:
-        want = self._wanted.popleft()
-        self.tell(Voiced(want.number, want.index, len(sound) / self.mixer.rate, sound))
+    def _is_wanted(self, phrase: Phrase) -> bool:
+        return bool(self._wanted) and (self._wanted[0].command.sentence, self.mixer.rate) == phrase
 
-    def _is_wanted(self, phrase: Phrase | None) -> bool:
-        return bool(self._wanted) and (self._wanted[0].sentence, self.mixer.rate) == phrase
-
-    def _voiced(self, sound: Samples) -> None:
-        phrase, self._voicing = self._voicing, None
-        if phrase and sound.nbytes <= self._cache.maxsize:
-            self._cache[phrase] = sound
-        self._end_rehearsal(phrase)
-        if self._is_wanted(phrase):
-            self._deliver(sound)
+    def _grown(self, grown: Clip) -> None:
+        self._busy = False
+        if self._making:
+            phrase, clip = self._making.phrase, self._making.clip
+            # The mixer may be playing it, so it is marked complete last.
+            clip.samples, clip.duration_s = grown.samples, grown.duration_s
+            clip.complete = grown.complete
+            if clip.complete:
+                self._finish(phrase)
+                if clip.samples.nbytes <= self._cache.maxsize:
+                    self._cache[phrase] = clip
+            if self._is_wanted(phrase):
+                self._deliver(clip)
         self._work()
 
     def _failed(self, error: Exception) -> None:
-        phrase, self._voicing = self._voicing, None
-        if not self._aborted:
+        self._busy = False
+        if self._making:  # Or else it was aborted.
             log.error("Synthesis failed", exc_info=error)
-            self._end_rehearsal(phrase)
+            self._finish(phrase := self._making.phrase)
             if self._is_wanted(phrase):
-                self.tell(ReplyFailed(self._wanted.popleft().number))
+                self.tell(ReplyFailed(self._wanted.popleft().command.number))
         self._work()
 
-    def _end_rehearsal(self, phrase: Phrase | None) -> None:
-        if phrase and phrase[0] in self._rehearsals:
+    def _finish(self, phrase: Phrase) -> None:
+        self._making = None
+        if phrase[0] in self._rehearsals:
             self._rehearsals.remove(phrase[0])

@@ -7,18 +7,28 @@ import os
 
 import numpy as np
 import vosk
+from piper import PiperVoice, SynthesisConfig
 
-from appliance.audio.pcm import RATE, silence, to_int16
+from appliance.audio.pcm import RATE, resample, silence, to_int16
 from appliance.speech.model_files import ModelFiles
-from appliance.speech.voice import Voice
 from tests.rig import models
 
 LEVEL = 0.35
 
 
 @functools.cache
-def _voice(person, speed):
-    return Voice(models.voice_file(person), speed, steady=True)
+def _voice(model):
+    return PiperVoice.load(model)
+
+
+def piper(model, text, speed=1.0):
+    """Piper as it comes, but with nothing left to chance and no silence at either end."""
+    voice = _voice(model)
+    style = SynthesisConfig(length_scale=1 / speed, noise_scale=0, noise_w_scale=0)
+    chunks = [chunk.audio_float_array for chunk in voice.synthesize(text, style)]
+    sound, rate = np.concatenate([silence(1), *chunks]), voice.config.sample_rate
+    audible, margin = np.flatnonzero(np.abs(sound) > 0.01), round(rate / 100)
+    return resample(sound[max(0, audible[0] - margin) : audible[-1] + margin], rate, RATE)
 
 
 def speech(text, person="john", speed=1.0):
@@ -27,7 +37,7 @@ def speech(text, person="john", speed=1.0):
     if not path.exists():
         path.parent.mkdir(exist_ok=True)
         draft = path.with_suffix(f".{os.getpid()}.npy")
-        np.save(draft, _voice(person, speed).speak(text, RATE))
+        np.save(draft, piper(models.voice_file(person), text, speed))
         draft.rename(path)
     return np.load(path) * np.float32(LEVEL)
 

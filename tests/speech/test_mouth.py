@@ -1,5 +1,6 @@
 import threading
 
+import numpy as np
 import pytest
 
 from appliance.audio.pcm import RATE
@@ -9,7 +10,7 @@ from appliance.speech.model_files import ModelFiles
 from appliance.speech.mouth import Mouth
 from appliance.speech.voice import Voice
 from tests.rig import models
-from tests.rig.people import transcribe
+from tests.rig.people import piper, transcribe
 from tests.rig.room import STORY
 
 
@@ -70,3 +71,17 @@ def test_synthesis_can_be_aborted_and_the_voice_still_works(voice):
 
 def test_brackets_are_text_and_never_phonemes(voice):
     assert transcribe(voice.speak("[[good morning]]", RATE)) == "good morning"
+
+
+def test_a_sentence_comes_in_stretches_that_join_into_pipers_own_sound(voice):
+    text = "Every morning she lit the oven before dawn."
+    lengths = [len(clip.samples) for clip in voice.stream(text, RATE)]
+    assert lengths[0] < lengths[-1] / 5
+    ours, theirs = voice.speak(text, RATE), piper(ModelFiles(models.config()).voice(), text)
+    overlap = np.correlate(ours, np.pad(theirs, 2000), "valid").max()
+    assert overlap > 0.98 * np.linalg.norm(ours) * np.linalg.norm(theirs)
+
+
+def test_text_with_nothing_to_say_is_a_clip_all_the_same(voice):
+    *_, clip = voice.stream("...", RATE)
+    assert clip.complete and clip.duration_s > 0
