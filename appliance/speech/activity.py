@@ -4,8 +4,10 @@ Silero tells speech from clatter, but is slow to notice that speech has ended. T
 once, so a frame counts as speech only while both agree. In a still room no model runs at all.
 """
 
+import functools
 import math
 from collections import deque
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +28,7 @@ SETTLE_FRAMES = 80  # Of nothing but the room, after which no model has anything
 
 class VoiceActivity:
     def __init__(self) -> None:
-        self._model = session(bundled() / "silero_vad.onnx")
+        self._model = _silero()
         self._rate = np.array(RATE)
         self.reset()
 
@@ -62,6 +64,11 @@ class VoiceActivity:
             ended, self._last_speech = self._last_speech, None
             return SpeechEnded(ended)
         return None
+
+
+@functools.cache
+def _silero() -> Any:
+    return session(bundled() / "silero_vad.onnx")
 
 
 def _decibels(samples: Samples) -> float:
