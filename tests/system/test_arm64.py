@@ -20,7 +20,7 @@ PURE_PYTHON_WITH_NO_WHEEL = "docopt", "srt"
 
 
 def uv(*arguments):
-    command = [sys.executable, "-m", "uv", "pip", *arguments]
+    command = [sys.executable, "-m", "uv", "--no-python-downloads", "pip", *arguments]
     return subprocess.check_output(command, cwd=CHECKOUT, text=True)
 
 
@@ -41,7 +41,7 @@ class Pi:
         pins = {line.partition("==")[0]: line for line in pins.splitlines() if line[0] != "#"}
         self._build_pyaudio(pins.pop("pyaudio"), scratch)
         sources = [f"--no-binary={name}" for name in (*PURE_PYTHON_WITH_NO_WHEEL, "appliance")]
-        options = "--no-deps", "--only-binary=:all:", *sources, "--compile-bytecode"
+        options = "--no-deps", "--only-binary=:all:", *sources, "--quiet"
         uv("install", "--target", self.packages, *target, *options, *pins.values(), ".")
 
     def _build_pyaudio(self, pin, scratch):
