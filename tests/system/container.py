@@ -24,9 +24,9 @@ PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 BOOT = """
 mount -t tmpfs tmpfs /run
 mount -t overlay overlay -o "lowerdir=$1,upperdir=$2/changes,workdir=$2/work" "$2/root"
-for group in "${@:4}"; do echo $$ >"$group/cgroup.procs"; done
+for group in "${@:5}"; do echo $$ >"$group/cgroup.procs"; done
 exec systemd-nspawn --boot --directory "$2/root" --machine kitchen --register=no --keep-unit \
-    --link-journal=no --console=passive --resolv-conf=off --timezone=off --bind "$3:/srv/sound"
+    --link-journal=no --console=passive --resolv-conf=off --timezone=off --bind "$3:/srv/sound" $4
 """
 SETUP = """
 update-ca-certificates
@@ -70,10 +70,11 @@ class Container:
         self.sound.close()
         shutil.rmtree(self._folder)
 
-    def boot(self):
+    def boot(self, offline=False):
         for group in self._groups:
             group.mkdir()
-        arguments = self._base, self._folder, self.sound.socket.parent, *self._groups
+        network = "--private-network" if offline else ""
+        arguments = self._base, self._folder, self.sound.socket.parent, network, *self._groups
         command = ["unshare", "--mount", "bash", "-ec", BOOT, "boot", *arguments]
         self._nspawn = subprocess.Popen(command, stdout=sys.stderr)
 

@@ -1,4 +1,4 @@
-"""The installer and the unit. The tests share one machine for each release, and run in order."""
+"""The installer and the unit. The tests share one machine for each release."""
 
 import json
 import re
@@ -20,6 +20,7 @@ def machine(request):
         # One shell throughout, whose groups were settled before the installer ran.
         script = f'{INSTALL}; appliance ask "what\'s two plus two"; appliance status --json'
         machine.first_session = machine.run(script, "cook")
+        ask(machine, "set a bread timer for five hours")
         yield machine
 
 
@@ -98,7 +99,6 @@ def test_while_idle_it_writes_nothing_and_keeps_the_watchdog_fed(machine):
         written = machine.run(f"grep ^write_bytes /proc/{machine.unit('MainPID')}/io")
         return files, written, machine.journal(), machine.unit("MainPID")
 
-    ask(machine, "set a bread timer for five hours")
     time.sleep(20)  # A loopback's perfect silence is logged once.
     before = traces()
     time.sleep(45)
@@ -154,18 +154,26 @@ def test_failed_starts_are_spaced_out_and_never_given_up(machine, config):
     machine.wait_until_listening()
 
 
-def test_with_slow_storage_no_network_and_a_late_microphone_it_starts_only_once(machine):
-    drop_in = "/etc/systemd/system/appliance.service.d"
-    machine.run(f"mkdir {drop_in}; printf '[Service]\\nPrivateNetwork=yes' >{drop_in}/offline.conf")
+@pytest.fixture
+def bare_boot(machine):
+    """With neither a network nor a sound server."""
     machine.halt()
     machine.sound.stop()
+    machine.boot(offline=True)
+    yield
+    machine.halt()
+    machine.sound.stop()
+    machine.sound.start().socket.parent.chmod(0o755)
     machine.boot()
-    machine.run(f"rm -r {drop_in}")
+    machine.wait_until_listening()
+
+
+def test_with_slow_storage_no_network_and_a_late_microphone_it_starts_once(machine, bare_boot):
     process = wait_for(lambda: int(machine.unit("MainPID")), 60)
     machine.run(f"kill -STOP {process}")  # As a read that does not return would.
     time.sleep(95)  # Longer than systemd's usual patience.
     assert machine.unit("SubState") == "start"
-    assert len(set(machine.run(f"readlink /proc/{{1,{process}}}/ns/net").split())) == 2
+    assert machine.run("ip route") == ""
     machine.run(f"kill -CONT {process}")
     wait_for(lambda: machine.unit("SubState") == "running", 120)
     assert "No microphone was found" in machine.unit("StatusText")
@@ -181,27 +189,29 @@ def test_with_slow_storage_no_network_and_a_late_microphone_it_starts_only_once(
     ("cause", "spoil"),
     [
         ("full", "cat /dev/zero >/var/lib/appliance/filler || true"),
-        ("read-only", "mount -o remount,ro /var/lib/appliance"),
+        ("read-only", "mount -o remount,ro /var/lib/appliance; mount -o remount,bind,ro /"),
     ],
+    ids=["full", "read-only"],
 )
 def test_on_a_spoilt_disk_it_starts_and_says_so_and_timers_ring(machine, cause, spoil):
     machine.run(
         f"""systemctl stop appliance
         mv /var/lib/appliance /root/state; mkdir /var/lib/appliance
-        mount -t tmpfs -o size=200M tmpfs /var/lib/appliance; cp -a /root/state/. /var/lib/appliance
-        {spoil}
-        systemctl start appliance"""
+        mount -t tmpfs -o size=200M,mode=750 tmpfs /var/lib/appliance
+        cp -a /root/state/. /var/lib/appliance
+        {spoil}"""
     )
     try:
+        machine.run("systemctl start appliance")
         began = machine.sound.now()
-        assert "twelve seconds" in ask(machine, "set a timer for twelve seconds")
+        assert "twelve seconds" in ask(machine, "set a timer for twelve seconds").lower()
         wait_for(lambda: machine.status()["ringing"], what="the ring")
         assert "save changes" in transcribe(machine.sound.recording(began)[1])
         assert any(cause in warning for warning in machine.status()["warnings"])
         assert timers(machine) == ["bread"]
     finally:
         machine.run(
-            """systemctl stop appliance; umount /var/lib/appliance
+            """systemctl stop appliance; mount -o remount,bind,rw /; umount /var/lib/appliance
             mv -T /root/state /var/lib/appliance; systemctl start appliance"""
         )
 
