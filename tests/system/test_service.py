@@ -189,7 +189,7 @@ def test_with_slow_storage_no_network_and_a_late_microphone_it_starts_once(machi
     ("cause", "spoil"),
     [
         ("full", "cat /dev/zero >/var/lib/appliance/filler || true"),
-        ("read-only", "mount -o remount,ro /var/lib/appliance; mount -o remount,bind,ro /"),
+        ("read-only", "mount -o remount,ro /var/lib/appliance"),
     ],
     ids=["full", "read-only"],
 )
@@ -211,7 +211,7 @@ def test_on_a_spoilt_disk_it_starts_and_says_so_and_timers_ring(machine, cause, 
         assert timers(machine) == ["bread"]
     finally:
         machine.run(
-            """systemctl stop appliance; mount -o remount,bind,rw /; umount /var/lib/appliance
+            """systemctl stop appliance; umount /var/lib/appliance
             mv -T /root/state /var/lib/appliance; systemctl start appliance"""
         )
 
