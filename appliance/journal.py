@@ -6,7 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TextIO
 
+from rich.highlighter import NullHighlighter
 from rich.live import Live
+from rich.logging import RichHandler
 from rich.text import Text
 
 from appliance.floor.commands import Report
@@ -74,6 +76,17 @@ class Terminal:
         self._wake_phrase = wake_phrase
         self._lamp = Live(auto_refresh=False, transient=True)
         self._lamp.start()
+        # Written behind the console's back, a log line would run into the lamp.
+        self._usual_handlers = logging.root.handlers
+        logging.root.handlers = [
+            RichHandler(
+                console=self._lamp.console,
+                highlighter=NullHighlighter(),
+                show_time=False,
+                show_level=False,
+                show_path=False,
+            )
+        ]
 
     def __call__(self, report: Report, _: float) -> None:
         if line := transcript_line(report):
@@ -86,6 +99,7 @@ class Terminal:
 
     def close(self) -> None:
         self._lamp.stop()
+        logging.root.handlers = self._usual_handlers
 
 
 def transcript_line(report: Report) -> str | None:

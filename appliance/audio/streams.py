@@ -1,6 +1,7 @@
 """The two PortAudio streams. Their callbacks only move samples."""
 
 import contextlib
+import ctypes
 import os
 import time
 from collections import deque
@@ -17,6 +18,7 @@ from appliance.audio.pcm import BLOCK_S, Samples, to_int16
 from appliance.trouble import Trouble
 
 BACKLOG_BLOCKS = 300  # Beyond this the oldest sound is dropped.
+_IGNORE = ctypes.CFUNCTYPE(None)(lambda: None)
 
 
 class Streams:
@@ -117,6 +119,8 @@ def survey() -> tuple[list[Listed], list[Listed]]:
 
 
 def _start_portaudio() -> Any:
+    # ALSA would print a line for each late block, which it recovers from by itself.
+    ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(_IGNORE)
     with _quietly():
         return pyaudio.PyAudio()
 

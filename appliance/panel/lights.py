@@ -84,7 +84,10 @@ _RINGS: dict[int, Callable[[Any], Lights]] = {0x0018: MicArrayRing, 0x001A: Xvf3
 def find_usb(vendor: int, product: int) -> Any:
     import usb.core
 
-    return usb.core.find(idVendor=vendor, idProduct=product)
+    try:
+        return usb.core.find(idVendor=vendor, idProduct=product)
+    except usb.core.NoBackendError:  # No libusb, or no USB at all.
+        return None
 
 
 def open_lights(
@@ -100,7 +103,7 @@ def open_lights(
             if device := find(RESPEAKER, product):
                 return ring(device)
     if settings.lights == "respeaker":
-        raise OSError("no USB ReSpeaker with a ring of lights is plugged in")
+        raise OSError("no USB ReSpeaker with a ring of lights was found. It also needs libusb")
     return None
 
 
