@@ -19,6 +19,8 @@ ALTERNATIVES = 20
 # How far behind the best a hearing may score and still be reported. Models ship with 2, which
 # hides the "sixty" that was said behind the "sixteen" that was heard.
 LATTICE_BEAM = 5
+# The model knows only the American "pasta". It has the British one under another spelling.
+ALSO_SAID = {"pasta": "pastor"}
 
 
 class Word(NamedTuple):
@@ -64,7 +66,19 @@ class Decoder:
     """One Vosk recogniser, used again and again because replacing its grammar leaks."""
 
     def __init__(self, model: Model, sentences: Sequence[str] = ()) -> None:
-        grammar = [json.dumps(sentences, ensure_ascii=False)] if sentences else []
+        vocabulary = set(" ".join(sentences).split())
+        self._meant = {
+            said: meant
+            for meant, said in ALSO_SAID.items()
+            if meant in vocabulary and said not in vocabulary
+        }
+        variants = [
+            sentence.replace(meant, said)
+            for said, meant in self._meant.items()
+            for sentence in sentences
+            if meant in sentence
+        ]
+        grammar = [json.dumps([*sentences, *variants], ensure_ascii=False)] if sentences else []
         self._vosk = vosk.KaldiRecognizer(model.vosk, RATE, *grammar)
         self._vosk.SetMaxAlternatives(ALTERNATIVES)
         self._vosk.SetWords(True)
@@ -85,7 +99,10 @@ class Decoder:
         self._vosk.AcceptWaveform(sound)
 
     def partial(self) -> str:
-        return str(json.loads(self._vosk.PartialResult())["partial"])
+        return " ".join(map(self._spelt, json.loads(self._vosk.PartialResult())["partial"].split()))
+
+    def _spelt(self, word: str) -> str:
+        return self._meant.get(word, word)
 
     def finish(self) -> list[Hearing]:
         """Best first, and never none."""
@@ -93,7 +110,7 @@ class Decoder:
         return [
             Hearing(
                 tuple(
-                    Word(word["word"], word["start"] - began_s, word["end"] - began_s)
+                    Word(self._spelt(word["word"]), word["start"] - began_s, word["end"] - began_s)
                     for word in each.get("result", [])
                 ),
                 each.get("confidence", 0),

@@ -38,6 +38,7 @@ def test_the_speech_model_knows_every_grocery():
     [
         ("Resume timer.", "timer.resume", {}),
         ("Add apples to my shopping list.", "list.add", {"items": ["apples"]}),
+        ("Add pasta to my shopping list.", "list.add", {"items": ["pasta"]}),
         ("Add picture frames to my shopping list.", "list.add", {"items": ["picture frames"]}),
         ("Give me three quarters of an hour.", "timer.start", {"duration_s": 2700}),
         ("Would you mind telling me the time?", "clock.time", {}),
