@@ -24,7 +24,7 @@ from appliance.skills.ringing import (
 from appliance.skills.skill import Plan, Scene, Skill, dropping
 
 LONGEST_S = 72 * 3600
-MOST = 20
+MOST = 100
 OKAY = "Okay."
 HOW_LONG = "For how long?"
 NO_TIMERS = "There are no timers running."
