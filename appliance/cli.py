@@ -115,7 +115,7 @@ def list_(config: Config, args: Namespace) -> None:
     from appliance.language.spelling import spell
     from appliance.skills.lists import SHOPPING, items_on
 
-    store = Store(config.state_dir / FILE)
+    store = Store(config.state_dir / FILE, repair=False)  # That is for the daemon.
     if store.refusal:
         raise Trouble(f"The lists in {config.state_dir} cannot be read, because {store.refusal}.")
     for item in items_on(store.saved, spell(" ".join(args.name)) or SHOPPING):

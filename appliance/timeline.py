@@ -77,5 +77,5 @@ def _waveform(axes: Axes, samples: Samples, colour: str) -> None:
     size = max(1, len(samples) // 4000)
     peaks = np.abs(samples[: len(samples) // size * size]).reshape(-1, size).max(axis=1)
     axes.fill_between(np.arange(len(peaks)) * size / RATE, -peaks, peaks, color=colour, lw=0)
-    reach = 1.8 * max(peaks.max(), 0.01)
+    reach = 1.8 * max(float(peaks.max()), 0.01)
     axes.set_ylim(-reach, reach)

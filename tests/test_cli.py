@@ -14,6 +14,7 @@ import soxr
 import yaml
 
 from appliance.audio.pcm import RATE
+from appliance.kitchen.store import FILE
 from tests.rig import models, people
 
 REQUEST = "Hey Jarvis, set a rice timer for ten minutes."
@@ -132,3 +133,10 @@ def test_the_demo_holds_its_whole_conversation(tmp_path):
         assert line in printed
     assert "understand" not in printed
     assert soundfile.info(tmp_path / "demo.wav").duration > 20
+
+
+def test_list_leaves_a_damaged_file_for_the_daemon_to_deal_with(cli, tmp_path):
+    (tmp_path / "state").mkdir()
+    (tmp_path / "state" / FILE).write_bytes(b"not a database" * 100)
+    assert "cannot be read" in cli("list").stderr
+    assert [path.name for path in (tmp_path / "state").iterdir()] == [FILE]

@@ -9,6 +9,7 @@ from appliance.audio.pcm import BLOCK, RATE, Samples, frame_power, silence
 LONGEST_DELAY_S = 1.5  # From the mixer back to the microphone. Wireless speakers are slow.
 _CANCEL_FOR_BLOCKS = 40  # After the last sound: the usual delay, and the room's tail.
 _AEC3_DELAY = 128  # Samples.
+_LEARNS_IN_BLOCKS = 150  # Of sound played, once for each device.
 _GENTLE_SHARE = 0.5
 _RING_OUT_BLOCKS = 12
 _CLEAR_PEAK = 9  # In standard deviations of the cross-correlation.
@@ -50,6 +51,7 @@ class Canceller:
 
     def __init__(self, gentle: bool) -> None:
         self._let_through = np.float32(_GENTLE_SHARE * gentle)
+        self._learning = 0 if gentle else _LEARNS_IN_BLOCKS
         self._late = silence(_AEC3_DELAY)
         self._path = EchoPath()
         self._aec = EchoCanceller(RATE)
@@ -62,7 +64,11 @@ class Canceller:
         left = self._path.subtract(heard, played)
         in_step, self._late = np.split(np.concatenate((self._late, left)), [BLOCK])
         suppressed = self._aec.process(left, played)
-        return suppressed + self._let_through * (in_step - suppressed)
+        if self._learning:  # What gets through now is echo, and would pass for an interruption.
+            self._learning -= bool(played.any())
+            return silence(BLOCK)
+        cleaned: Samples = suppressed + self._let_through * (in_step - suppressed)
+        return cleaned
 
 
 def echo_delay(raw: Samples, played: Samples) -> int | None:

@@ -50,7 +50,7 @@ def _codec(kind: str) -> TypeAdapter[Record]:
 class Store:
     """Raises `Trouble` with a cause that reads well after "because"."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, *, repair: bool = True) -> None:
         """With no path, nothing outlasts the process. Opening writes nothing to a sound file."""
         self.saved = Kitchen()
         self.damaged = False  # Something that had been saved could not be read.
@@ -61,8 +61,11 @@ class Store:
             return
         try:
             self._load(path)
-        except _Damaged:
+        except _Damaged as damage:
             self.damaged = True
+            if not repair:
+                self.refusal = str(damage)
+                return
             with contextlib.suppress(Trouble):  # The next change will try again, and report it.
                 self._start_afresh(path, self.saved)
         except Trouble as trouble:

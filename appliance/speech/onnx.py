@@ -1,6 +1,7 @@
 """ONNX sessions that share a small computer politely."""
 
 import importlib.util
+import os
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ def bundled() -> Path:
     return Path(spec.origin).parent / "resources" / "models"
 
 
-def session(model: Path | bytes, threads: int = 1) -> Any:
+def session(model: Path, threads: int = 1) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     options.enable_cpu_mem_arena = False  # It would keep the longest sentence's memory for good.
@@ -25,5 +26,12 @@ def session(model: Path | bytes, threads: int = 1) -> Any:
     try:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # Its errors share no narrower base.
-        name = model if isinstance(model, Path) else "The voice"
-        raise Trouble(f"{name} is not a usable ONNX model: {error}") from None
+        raise Trouble(f"{model} is not a usable ONNX model: {error}") from None
+
+
+def session_from(model: bytes, threads: int) -> Any:
+    """By way of a file in memory, because a session given the bytes would keep them for good."""
+    with os.fdopen(os.memfd_create("model"), "wb") as file:
+        file.write(model)
+        file.flush()
+        return session(Path(f"/proc/self/fd/{file.fileno()}"), threads)

@@ -19,7 +19,7 @@ import soxr
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
 from appliance.audio.pcm import Clip, Samples, silence
-from appliance.speech.onnx import session
+from appliance.speech.onnx import session_from
 from appliance.trouble import Trouble
 
 AUDIBLE = 0.01
@@ -51,8 +51,8 @@ class Voice:
         except Exception as error:  # The parsers' errors share no narrower base.
             raise Trouble(f"{model}, with its .json, is not a Piper voice: {error!r}") from None
         threads = min(3, len(os.sched_getaffinity(0)))  # On a Pi that leaves a core for listening.
-        self._encoder = _Encoder(session(encoder, threads))
-        self._decoder = session(decoder, threads)
+        self._encoder = _Encoder(session_from(encoder, threads))
+        self._decoder = session_from(decoder, threads)
         self._layout_name, *others = (each.name for each in self._decoder.get_inputs())
         self._speaker = {name: np.array([config.default_speaker_id]) for name in others}
         self._piper = PiperVoice(self._encoder, config)
