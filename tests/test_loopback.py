@@ -76,7 +76,7 @@ def test_typed_turns_and_announcements_are_spoken_and_no_words_reach_the_log(ser
     daemon.until("idle")
     time.sleep(0.3)
 
-    assert "twelve minutes" in reply
+    assert "twelve minutes" in reply.lower()
     said = transcribe(server.recording(began)[1])
     assert said.index("twelve minutes") < said.index("dinner is ready")
     assert "rice" not in daemon.log().lower()
@@ -89,7 +89,7 @@ def test_with_no_sound_device_it_says_so_and_waits_for_one(server, launch):
     server.stop()
     daemon = launch(until="fault")
     wait_for(lambda: "No microphone was found. Waiting for a sound device." in daemon.log())
-    assert "two minutes" in daemon.call("ask", text="set a timer for two minutes")
+    assert "two minutes" in daemon.call("ask", text="set a timer for two minutes").lower()
     daemon.call("say", text="Dinner is ready.")
     assert daemon.events("ready") == []
 

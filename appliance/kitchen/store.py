@@ -144,7 +144,7 @@ class Store:
 def _opened(path: Path) -> Iterator[sqlite3.Connection]:
     """Afresh each time, so that a disk that has been mended needs no restart."""
     try:
-        with contextlib.closing(sqlite3.connect(path, LOCK_WAIT_S)) as database:
+        with contextlib.closing(sqlite3.connect(path, timeout=LOCK_WAIT_S)) as database:
             database.text_factory = lambda text: text.decode(errors="replace")
             # A commit is the journal's deletion, and only EXTRA waits for that to reach the card.
             database.execute("PRAGMA synchronous = EXTRA")

@@ -116,6 +116,7 @@ class Daemon:
         folder.mkdir(exist_ok=True)
         self.state_dir = folder / "state"
         self.config = folder / "config.yaml"
+        settings.setdefault("tts", {"voice": models.steady_voice(folder)})
         self.config.write_text(yaml.dump(models.settings(state_dir="state", **settings)))
         self.environment = {**server.environment, "PULSE_SOURCE": source}
         self._events, self._log = folder / "events.jsonl", folder / "log.txt"

@@ -1,6 +1,7 @@
 """The real models, kept apart from the user's own. `python -m tests.rig.models` fetches them."""
 
 import hashlib
+import json
 import subprocess
 import sys
 import tempfile
@@ -32,6 +33,17 @@ def config(**overrides):
 
 def voice_file(person):
     return ModelFiles(config(tts={"voice": PEOPLE[person]})).voice()
+
+
+def steady_voice(folder):
+    """The device's voice with nothing left to chance, so that what it says is heard alike."""
+    model, steady = ModelFiles(config()).voice(), folder / "steady.onnx"
+    style = json.loads(Path(f"{model}.json").read_text())
+    style["inference"] |= {"noise_scale": 0, "noise_w": 0}
+    Path(f"{steady}.json").write_text(json.dumps(style))
+    steady.unlink(missing_ok=True)
+    steady.symlink_to(model)
+    return str(steady)
 
 
 def fetch():
