@@ -89,9 +89,9 @@ def test_a_bad_configuration_is_refused_and_a_good_one_taken_up_with_nothing_los
     daemon.config.write_text(good + "wake: {words: [")
     daemon.process.send_signal(signal.SIGHUP)
     wait_for(lambda: "the old configuration stays in use" in daemon.log())
-    daemon.config.write_text(good + CAT + "tts: {voice: missing.onnx}")
+    daemon.config.write_text(good + CAT + "stt: {model: ./missing}")
     refused = daemon.cli("reload")
-    assert refused.returncode == 1 and "tts.voice" in refused.stderr
+    assert refused.returncode == 1 and "stt.model" in refused.stderr
     assert "didn't understand" in daemon.call("ask", text="feed the cat")
 
     daemon.config.write_text(good + CAT)
